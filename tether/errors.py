@@ -1,0 +1,45 @@
+"""The ways a request is refused. The API gives each kind its status."""
+
+
+class Refusal(Exception):
+    """`code` is for programs; `message` names the cause and the mend; `details` join the body."""
+
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.details = details
+
+
+class Invalid(Refusal):
+    pass
+
+
+class Unauthenticated(Refusal):
+    pass
+
+
+class Forbidden(Refusal):
+    pass
+
+
+class NotFound(Refusal):
+    pass
+
+
+class Conflict(Refusal):
+    pass
+
+
+class TooLarge(Refusal):
+    pass
+
+
+class TooFast(Refusal):
+    def __init__(self, code: str, message: str, retry_after: int) -> None:
+        super().__init__(code, message)
+        self.retry_after = retry_after
+
+
+class Misconfigured(Exception):
+    """Something the operator must mend before Tether can start. The message says how."""

@@ -1,0 +1,48 @@
+"""A tool, as a tenant registers it."""
+
+import hashlib
+from typing import Annotated, Any, Literal
+
+import orjson
+from pydantic import Field, StrictBool
+
+from tether.shape import Shape
+from tether.tenancy.owners import OwnerKind
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+
+
+class Tool(Shape):
+    name: Name
+    domain: str = Field(default="general", min_length=1, max_length=100)
+    description: str = Field(default="", max_length=4_000)
+    parameters: dict[str, Any] = {"type": "object", "properties": {}}
+    url: str = Field(max_length=2_000)
+    kind: Literal["read", "write"]
+    audience: list[OwnerKind] = ["staff"]
+    approval: Literal["owner", "staff"] = "owner"
+    idempotent: StrictBool = False
+    deep_analysis_only: StrictBool = False
+    direct: list[str] | None = None
+    bind: dict[str, Literal["owner.id"]] = {}
+
+    def is_open_to(self, owner: OwnerKind) -> bool:
+        # Nobody vouches for a visitor, so there is no id to bind.
+        return owner in self.audience and not (owner == "visitor" and self.bind)
+
+    @property
+    def open_parameters(self) -> dict[str, Any]:
+        """The schema without the bound parameters: what a model or a message may fill."""
+        if not self.bind:
+            return self.parameters
+        properties = self.parameters.get("properties", {})
+        return self.parameters | {
+            "properties": {name: properties[name] for name in properties if name not in self.bind},
+            "required": [n for n in self.parameters.get("required", []) if n not in self.bind],
+        }
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the tool, but not when a later release adds a field with a default."""
+        definition = self.model_dump(mode="json", exclude_defaults=True)
+        return hashlib.sha256(orjson.dumps(definition, option=orjson.OPT_SORT_KEYS)).hexdigest()
