@@ -1,0 +1,1 @@
+"""The real servers that `tether up` and the tests run, without Docker."""

@@ -1,0 +1,119 @@
+"""A server process that never outlives the process that started it."""
+
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from tether.errors import Misconfigured
+
+HOST = "127.0.0.1"
+START_SECONDS = 120
+STOP_SECONDS = 20
+
+# Its input closes when we die, even by `kill -9`; a line dismisses it. Unlike Linux's parent-death
+# signal, this works on macOS too and does not fire when the starting thread ends.
+WATCHDOG = 'read dismissed || kill -s "$1" "$2"'
+
+
+class Server:
+    """Started on entry and stopped on exit. `options` go to `subprocess.Popen`."""
+
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str | Path],
+        *,
+        log: Path,
+        ready: Callable[[], bool],
+        stop_signal: signal.Signals = signal.SIGTERM,
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._name = name
+        self._command = command
+        self._log = log
+        self._ready = ready
+        self._stop_signal = stop_signal
+        self._options = options or {}
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def start(self) -> None:
+        # Sessions of their own keep Ctrl-C from the servers until Tether has drained.
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                self._command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **self._options,
+            )
+        stop = self._stop_signal.name.removeprefix("SIG")
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", WATCHDOG, "watchdog", stop, str(self.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        try:
+            self._wait_until_ready()
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self, by: signal.Signals | None = None) -> None:
+        self._process.send_signal(by or self._stop_signal)
+        try:
+            self._process.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        if self._watchdog.returncode is None:
+            self._watchdog.communicate(b"\n")
+
+    def check(self) -> None:
+        """Raises if the server has ended."""
+        if self._process.poll() is not None:
+            last = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
+            raise Misconfigured(f"{self._name} stopped ({last}). Its log is {self._log}.")
+
+    def _wait_until_ready(self) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while not self._ready():
+            self.check()
+            if time.monotonic() > deadline:
+                raise Misconfigured(
+                    f"{self._name} did not start in {START_SECONDS} s. Its log is {self._log}."
+                )
+            time.sleep(0.05)
+
+
+def listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
+
+
+def kept_port(file: Path) -> int:
+    """The port noted in `file` while it is free, so that addresses survive a restart."""
+    try:
+        probe = socket.create_server((HOST, int(file.read_text())))
+    except (OSError, ValueError):
+        probe = socket.create_server((HOST, 0))
+    with probe:
+        port: int = probe.getsockname()[1]
+    file.write_text(str(port))
+    return port

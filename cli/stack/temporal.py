@@ -1,0 +1,68 @@
+"""The Temporal development server and its UI, with history kept in a file."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from cli.stack.process import HOST, Server, kept_port, listening
+from cli.stack.programs import SERVERS, programs
+
+FLAGS = (
+    # With SQLite's defaults, the disk halves throughput.
+    "--sqlite-pragma=journal_mode=WAL",
+    "--sqlite-pragma=synchronous=NORMAL",
+    # The default rate makes every step of a turn wait for the next poll.
+    "--dynamic-config-value=history.transferProcessorMaxPollRPS=1000",
+    "--dynamic-config-value=system.enableActivityEagerExecution=true",
+    # Without it, one tenant's backlog delays every other tenant.
+    "--dynamic-config-value=matching.enableFairness=true",
+)
+
+
+@dataclass(frozen=True)
+class Temporal:
+    address: str
+    ui_url: str
+    server: Server
+
+    def restart(self) -> None:
+        self.server.stop()
+        self.server.start()
+
+
+@contextmanager
+def temporal(folder: Path) -> Iterator[Temporal]:
+    program = programs(*SERVERS) / "temporal"
+    folder.mkdir(parents=True, exist_ok=True)
+    port = kept_port(folder / "temporal.port")
+    ui_port = kept_port(folder / "temporal-ui.port")
+    address = f"{HOST}:{port}"
+    # The user's own TEMPORAL_* variables and profiles describe some other server.
+    environment = {"PATH": os.defpath, "HOME": str(folder.absolute())}
+
+    def ready() -> bool:
+        if not (listening(port) and listening(ui_port)):
+            return False
+        probe = [str(program), "workflow", "count", "--address", address]
+        return subprocess.run(probe, capture_output=True, env=environment).returncode == 0
+
+    with Server(
+        "Temporal",
+        [
+            program,
+            "server",
+            "start-dev",
+            f"--ip={HOST}",
+            f"--port={port}",
+            f"--ui-port={ui_port}",
+            f"--db-filename={folder / 'temporal.db'}",
+            *FLAGS,
+        ],
+        log=folder / "temporal.log",
+        ready=ready,
+        options={"env": environment},
+    ) as server:
+        yield Temporal(address, f"http://{HOST}:{ui_port}", server)
