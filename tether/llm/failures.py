@@ -1,0 +1,110 @@
+"""Why a model call failed, in the few kinds that a turn treats differently."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+import httpx2
+import openai
+
+from tether.llm.exchange import Usage
+
+Kind = Literal["unavailable", "billing", "denied", "too_long", "thread_lost", "rejected"]
+
+# Only OpenAI has a code for this. The other wordings are vLLM's, llama.cpp's and Anthropic's.
+_TOO_LONG = re.compile(r"context[ _](length|window|size)|maximum model length|prompt is too long")
+
+
+class ProviderError(Exception):
+    """Only "unavailable" is worth a retry. Providers quote prompts, so their words are left out."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        retry_after: float | None = None,
+        maybe_billed: bool = False,
+        usage: Usage | None = None,
+        *,
+        status: int | None = None,
+    ) -> None:
+        super().__init__(kind if status is None else f"{kind} (HTTP {status})")
+        self.kind = kind
+        self.retry_after = retry_after
+        self.maybe_billed = maybe_billed
+        self.usage = usage
+        self.status = status
+
+
+class Failed(Exception):
+    """An error that the provider reported inside a 200 response."""
+
+    def __init__(self, error: object, usage: Usage | None = None) -> None:
+        self.error = error
+        self.usage = usage
+
+
+class Garbled(Exception):
+    """A 200 response that is not in the API's shape."""
+
+
+class EndedEarly(Exception):
+    """A stream that stopped before its last event."""
+
+
+FAILURES = (openai.APIError, httpx2.RequestError, TimeoutError, Failed, Garbled, EndedEarly)
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Around code that takes the provider's JSON at its word."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Garbled from None
+
+
+def classify(failure: Exception) -> ProviderError:
+    match failure:
+        case openai.APIStatusError(status_code=status, body=error, response=response):
+            return ProviderError(_kind(status, error), _delay(response.headers), status=status)
+        case Failed(error=error, usage=usage):
+            return ProviderError(_kind(None, error), usage=usage)
+        case Garbled():
+            return ProviderError("unavailable")
+    never_sent = isinstance(
+        failure.__cause__,
+        httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.LocalProtocolError,
+    )
+    return ProviderError("unavailable", maybe_billed=not never_sent)
+
+
+def _kind(status: int | None, error: object) -> Kind:
+    fields = error if isinstance(error, dict) else {"message": error}
+    labels = {str(fields.get("type")), str(fields.get("code"))}
+    words = " ".join(str(fields.get(key)) for key in ("type", "code", "param", "message")).lower()
+    if "insufficient_quota" in labels or status == 402:
+        return "billing"
+    if status is not None and (status in (408, 409, 429) or status >= 500):
+        return "unavailable"
+    if "previous_response" in words:
+        return "thread_lost"
+    if _TOO_LONG.search(words) or status == 413:
+        return "too_long"
+    if status is None:
+        return "rejected" if any(name.startswith("invalid") for name in labels) else "unavailable"
+    return "denied" if status in (401, 403, 404) else "rejected"
+
+
+def _delay(headers: Mapping[str, str]) -> float | None:
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            seconds = float(headers[name]) / per_second
+            return max(seconds, 0) if math.isfinite(seconds) else None
+    with suppress(KeyError, ValueError, TypeError):
+        when = parsedate_to_datetime(headers["retry-after"])
+        return max((when - datetime.now(UTC)).total_seconds(), 0)
+    return None
