@@ -1,13 +1,14 @@
 """A tool, as a tenant registers it."""
 
 import hashlib
+import json
+import re
 from typing import Annotated, Any, Literal
 
-import orjson
 from pydantic import Field, StrictBool
 
 from tether.shape import Shape
-from tether.tenancy.owners import OwnerKind
+from tether.tenancy.owners import Owner, OwnerKind
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
@@ -41,8 +42,22 @@ class Tool(Shape):
             "required": [n for n in self.parameters.get("required", []) if n not in self.bind],
         }
 
+    def bound(self, arguments: dict[str, Any], owner: Owner) -> dict[str, Any]:
+        """The arguments with each bound parameter set from the owner, whatever was given for it."""
+        properties = self.parameters.get("properties", {})
+        return arguments | {name: _typed(owner.id, properties.get(name)) for name in self.bind}
+
     @property
     def fingerprint(self) -> str:
         """Changes with the tool, but not when a later release adds a field with a default."""
         definition = self.model_dump(mode="json", exclude_defaults=True)
-        return hashlib.sha256(orjson.dumps(definition, option=orjson.OPT_SORT_KEYS)).hexdigest()
+        return hashlib.sha256(json.dumps(definition, sort_keys=True).encode()).hexdigest()
+
+
+def _typed(owner_id: str, schema: object) -> str | int:
+    """Only the canonical spelling becomes a number: customer `007` is not customer `7`."""
+    declared = schema.get("type") if isinstance(schema, dict) else None
+    types = declared if isinstance(declared, list) else [declared]
+    is_numeric = "string" not in types and ("integer" in types or "number" in types)
+    is_canonical = re.fullmatch(r"0|-?[1-9][0-9]{0,18}", owner_id)
+    return int(owner_id) if is_numeric and is_canonical else owner_id
