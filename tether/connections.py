@@ -48,7 +48,7 @@ class Connections(httpx2.AsyncBaseTransport):
             request.method,
             httpcore2.URL(scheme=origin[0], host=origin[1], port=origin[2], target=url.raw_path),
             headers=request.headers.raw,
-            content=request.stream,  # type: ignore[arg-type]
+            content=request.stream,
             extensions=request.extensions,
         )
         while True:

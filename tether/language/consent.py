@@ -11,7 +11,8 @@ MAX_CHARACTERS = 80
 _YES = phrase(
     "yes|yeah|yep|yup|(?:i )?(?:confirm|approve|agree)(?: it)?|confirmed|approved|go ahead|do it",
     "proceed",
-    "კი ბატონო|კი|დიახ|ვადასტურებ|დაადასტურეთ?|ვეთანხმები|თანახმა ვარ|ხო|ჰო",
+    "კი ბატონო|კი|დიახ|ვადასტურებ|დაადასტურეთ?|ვეთანხმები|თანახმა ვარ",
+    r"(?:ხო|ჰო)(?!\W*(?:ხო|ჰო))",  # Twice over, it is laughter or kisses.
     "да|(?:я )?(?:подтверждаю|согласен|согласна)|подтвердить|подтверди(?:те)?",
 )
 _NO = phrase(

@@ -65,6 +65,11 @@ def detect(text: str) -> str | None:
     return "ka" if script == "georgian" else "other"
 
 
+def is_familiar(word: str) -> bool:
+    """Whether a word is in everyday use in some language, as names and brands are not."""
+    return _cost(word) <= FAMILIAR
+
+
 def _as_word(token: str) -> str | None:
     """The token, unless it is a number, a code, a surname or a word like "ok"."""
     if any(map(str.isdigit, token)):
@@ -132,7 +137,9 @@ def _likeliest(script: str, tokens: list[str]) -> str | None:
     if script == "cyrillic":
         return language if cheapest <= FAMILIAR or lead >= SURE else "ru"
     capitalised = all(token[0].isupper() for token, _ in read)
-    if capitalised and len(read) < len(tokens):  # Beside a brand: "Toyota Prius".
+    if all(token[0].isupper() for token in tokens) and len(read) < len(
+        tokens
+    ):  # Beside a brand: "Toyota Prius".
         return None
     if cheapest <= FAMILIAR:
         return language

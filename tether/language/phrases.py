@@ -23,11 +23,6 @@ def phrase(*alternatives: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'])(?:{either})(?!'?\w)")
 
 
-def tidied(text: str) -> str:
-    """One space between words, and a full stop for a line break."""
-    return ". ".join(" ".join(words) for line in text.splitlines() if (words := line.split()))
-
-
 def lowered(text: str) -> str:
     """Lower case with one kind of apostrophe, every letter keeping its position."""
     return text.translate(_APOSTROPHES).lower()

@@ -1,8 +1,10 @@
 """Which language a turn is answered in, and how the model is told."""
 
-import re
-
 from tether.language.names import LANGUAGES
+from tether.language.requests import GEORGIAN_SCRIPT, LATIN_SCRIPT, PHRASINGS
+from tether.language.statements import statements
+
+REQUESTABLE = frozenset({*LANGUAGES, GEORGIAN_SCRIPT, LATIN_SCRIPT})
 
 _SCRIPTS = {
     "ka": "Georgian, in Georgian script",
@@ -15,10 +17,9 @@ _SCRIPTS = {
 
 
 def requested_language(text: str) -> str | None:
-    for code, names in LANGUAGES.items():
-        if re.search(rf"^(?:please )?(?:reply|answer) in {names.en}", text, re.IGNORECASE):
-            return code
-    return None
+    """The language that the message asks to be answered in: a code of `REQUESTABLE`."""
+    made = statements(text, PHRASINGS)
+    return made[-1].value if made else None
 
 
 def reply_language(
@@ -27,7 +28,7 @@ def reply_language(
     """The customer's request, then the pack's language, then the language of the message."""
     georgian = "ka-Latn" if detected == "ka-Latn" and latin_georgian == "latin" else "ka"
     if requested:
-        return {"ka": georgian, "ka-Geor": "ka"}.get(requested, requested)
+        return {"ka": georgian, GEORGIAN_SCRIPT: "ka"}.get(requested, requested)
     if pack_reply != "mirror":
         return pack_reply
     return {"ka-Latn": georgian, "ru-Latn": "ru"}.get(detected, detected)

@@ -1,7 +1,12 @@
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+MAX_ID_LENGTH = 200
 
 OwnerKind = Literal["customer", "staff", "visitor"]
+HostId = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH)]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,60 @@
+"""Brings a database up to this release."""
+
+import asyncio
+from pathlib import Path
+
+import asyncpg
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Connection, text
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.pool import NullPool
+
+from models.isolation import PLAIN_ROLE
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def is_behind(revision: str | None) -> bool:
+    """A newer schema will do: migrations only add, so the last release runs during an upgrade."""
+    newest = max(path.name for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    return revision is None or revision < newest.partition("_")[0]
+
+
+def engine(url: str) -> AsyncEngine:
+    return create_async_engine(
+        "postgresql+asyncpg://", async_creator=lambda: asyncpg.connect(url), poolclass=NullPool
+    )
+
+
+def migrate(url: str) -> None:
+    asyncio.run(_migrate(url))
+
+
+async def _migrate(url: str) -> None:
+    async with engine(url).begin() as connection:
+        await connection.run_sync(_upgrade)
+
+
+def _upgrade(connection: Connection) -> None:
+    connection.execute(text("select pg_advisory_xact_lock(hashtext('tether migrate'))"))
+    connection.execute(text("set local tether.system = on"))
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
+    if connection.scalar(
+        text("select rolsuper or rolbypassrls from pg_roles where rolname = current_user")
+    ):
+        _grant_plain_role(connection)
+
+
+def _grant_plain_role(connection: Connection) -> None:
+    """Row-level security does not bind a superuser, so Tether's connections step down to this."""
+    if connection.scalar(text(f"select to_regrole('{PLAIN_ROLE}') is null")):
+        connection.execute(text(f"create role {PLAIN_ROLE} nologin"))
+    for grant in (
+        f"grant {PLAIN_ROLE} to current_user",
+        f"grant select, insert, update, delete on all tables in schema public to {PLAIN_ROLE}",
+        f"grant usage on all sequences in schema public to {PLAIN_ROLE}",
+    ):
+        connection.execute(text(grant))

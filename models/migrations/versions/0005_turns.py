@@ -1,0 +1,86 @@
+"""Create the turns tables."""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects.postgresql import JSONB
+
+from models.isolation import isolate
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "turns",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column("conversation_id", sa.Uuid(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("deep", sa.Boolean(), nullable=False),
+        sa.Column("include_context", sa.Boolean(), nullable=False),
+        sa.Column("delivery", sa.String(), nullable=False),
+        sa.Column("idempotency_key", sa.LargeBinary(), nullable=True),
+        sa.Column("request_digest", sa.LargeBinary(), nullable=True),
+        sa.Column("catalog_version", sa.Integer(), nullable=False),
+        sa.Column("pack_version", sa.Integer(), nullable=False),
+        sa.Column("counted", sa.Boolean(), nullable=False),
+        sa.Column("merged_into", sa.Uuid(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("outcome", sa.String(), nullable=True),
+        sa.Column("language", sa.String(), nullable=True),
+        sa.Column("ceiling", sa.String(), nullable=True),
+        sa.Column("cost", sa.Numeric(), nullable=False),
+        sa.Column("route", JSONB(), nullable=True),
+        sa.Column("answer", JSONB(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["conversation_id", "tenant_id"],
+            ["conversations.id", "conversations.tenant_id"],
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", "tenant_id"),
+        sa.UniqueConstraint("conversation_id", "number", name="turns_conversation_id_number_key"),
+        sa.UniqueConstraint(
+            "idempotency_key", "tenant_id", name="turns_idempotency_key_tenant_id_key"
+        ),
+    )
+    op.create_index(
+        "turns_open_idx", "turns", ["tenant_id"], postgresql_where=sa.text("finished_at IS NULL")
+    )
+    op.create_index("turns_tenant_id_created_at_idx", "turns", ["tenant_id", "created_at"])
+    op.create_table(
+        "scratch",
+        sa.Column("turn_id", sa.Uuid(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id", "tenant_id"], ["turns.id", "turns.tenant_id"], ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("turn_id", "key"),
+        prefixes=["UNLOGGED"],
+    )
+    op.create_table(
+        "stream_events",
+        sa.Column("turn_id", sa.Uuid(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id", "tenant_id"], ["turns.id", "turns.tenant_id"], ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("turn_id", "number"),
+        prefixes=["UNLOGGED"],
+    )
+    isolate("turns", "scratch", "stream_events")
+    # ANALYZE would copy sample values into pg_statistic, which is logged.
+    op.execute("alter table scratch alter body set statistics 0")
+    op.execute("alter table stream_events alter body set statistics 0")

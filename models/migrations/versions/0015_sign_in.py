@@ -1,0 +1,8 @@
+"""Create the sign_in tables."""
+
+revision = "0015"
+down_revision = "0014"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,69 @@
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import Index, UniqueConstraint, text
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlmodel import Field, SQLModel
+
+from models.tables.base import Dollars, TenantRow, belongs_to
+
+UNLOGGED = {"prefixes": ["UNLOGGED"]}
+
+
+class Turn(TenantRow, table=True):
+    """One request and, once `finished_at` is set, its answer and telemetry."""
+
+    __tablename__ = "turns"
+    __table_args__ = (
+        belongs_to("conversations", "conversation_id"),
+        UniqueConstraint("conversation_id", "number"),
+        UniqueConstraint("idempotency_key", "tenant_id"),
+        Index(None, "tenant_id", "created_at"),
+        Index("turns_open_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
+    )
+
+    conversation_id: UUID
+    number: int  # Its message's.
+    deep: bool
+    include_context: bool
+    delivery: str  # wait, stream or async
+    idempotency_key: bytes | None
+    request_digest: bytes | None
+    catalog_version: int
+    pack_version: int
+    counted: bool = False  # Against the plan's quota.
+    merged_into: UUID | None = None  # The later turn of a burst that answers for this one.
+    finished_at: datetime | None = None
+    outcome: str | None = None
+    language: str | None = None
+    ceiling: str | None = None
+    cost: Dollars = Decimal(0)
+    route: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+    answer: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+
+
+class ScratchEntry(SQLModel, table=True):
+    """An open turn's working state. Unlogged, so it reaches neither the WAL nor a replica."""
+
+    __tablename__ = "scratch"
+    __table_args__ = (belongs_to("turns", "turn_id"), UNLOGGED)
+
+    turn_id: UUID = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    tenant_id: UUID
+    body: bytes
+
+
+class StreamEvent(SQLModel, table=True):
+    """What a streaming client is told while the turn is open. Unlogged, like scratch."""
+
+    __tablename__ = "stream_events"
+    __table_args__ = (belongs_to("turns", "turn_id"), UNLOGGED)
+
+    turn_id: UUID = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    tenant_id: UUID
+    name: str
+    body: bytes

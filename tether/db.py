@@ -1,0 +1,117 @@
+"""Postgres, one transaction at a time, each confined to a tenant by row-level security.
+
+Queries go straight to asyncpg, which takes a fifth of the ORM's CPU; rows still come back as the
+SQLModel classes, to be read and never changed in place.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from functools import cache
+from typing import Any, TypeVar
+from uuid import UUID
+
+import asyncpg
+from asyncpg.pool import PoolConnectionProxy
+from pydantic_core import from_json, to_json
+from sqlalchemy.orm import configure_mappers
+from sqlmodel import SQLModel
+
+from models.isolation import PLAIN_ROLE
+
+Row = TypeVar("Row", bound=SQLModel)
+
+CONNECT_SECONDS = 5
+OUTAGES = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.TooManyConnectionsError,
+    asyncpg.InterfaceError,
+)
+
+
+class Tx:
+    def __init__(self, connection: "PoolConnectionProxy[asyncpg.Record]") -> None:
+        self.execute = connection.execute
+        self.execute_many = connection.executemany
+        self.records = connection.fetch
+        self.value = connection.fetchval
+
+    async def all(self, table: type[Row], query: str, *args: object) -> list[Row]:
+        return [table.model_construct(**record) for record in await self.records(query, *args)]
+
+    async def first(self, table: type[Row], query: str, *args: object) -> Row | None:
+        rows = await self.all(table, query, *args)
+        return rows[0] if rows else None
+
+    async def one(self, table: type[Row], query: str, *args: object) -> Row:
+        [row] = await self.all(table, query, *args)
+        return row
+
+    async def insert(self, row: SQLModel) -> None:
+        table = type(row)
+        await self.execute(_insertion(table), *(getattr(row, name) for name in table.model_fields))
+
+
+@cache
+def _insertion(table: type[SQLModel]) -> str:
+    columns = ", ".join(f'"{name}"' for name in table.model_fields)
+    places = ", ".join(f"${place + 1}" for place in range(len(table.model_fields)))
+    return f"insert into {table.__tablename__} ({columns}) values ({places})"
+
+
+class Database:
+    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+        self._pool = pool
+
+    def tenant(self, tenant_id: UUID) -> AbstractAsyncContextManager[Tx]:
+        """A transaction that sees one tenant's rows."""
+        return self._transaction(f"set local tether.tenant = '{tenant_id.hex}'")
+
+    def system(self) -> AbstractAsyncContextManager[Tx]:
+        """A transaction that sees every tenant: for finding keys, the admin and housekeeping."""
+        return self._transaction("set local tether.system = on")
+
+    @asynccontextmanager
+    async def _transaction(self, scope: str) -> AsyncIterator[Tx]:
+        async with self._pool.acquire() as connection:
+            try:
+                await connection.execute(f"begin; {scope}")
+                yield Tx(connection)
+            except BaseException:
+                with suppress(*OUTAGES):
+                    await connection.execute("rollback")
+                raise
+            await connection.execute("commit")
+
+
+@asynccontextmanager
+async def open_database(url: str, pool_size: int) -> AsyncIterator[Database]:
+    configure_mappers()
+    async with asyncpg.create_pool(
+        url,
+        min_size=1,
+        max_size=pool_size,
+        timeout=CONNECT_SECONDS,
+        init=_prepare,
+        reset=_leave_as_is,
+        server_settings={"jit": "off", "timezone": "UTC"},
+    ) as pool:
+        yield Database(pool)
+
+
+async def _prepare(connection: Any) -> None:
+    await connection.set_type_codec(
+        "jsonb", schema="pg_catalog", encoder=lambda v: to_json(v).decode(), decoder=from_json
+    )
+    # A superuser would see through row-level security.
+    if await connection.fetchval(
+        "select (rolsuper or rolbypassrls) and to_regrole($1) is not null"
+        " from pg_roles where rolname = current_user",
+        PLAIN_ROLE,
+    ):
+        await connection.execute(f"set role {PLAIN_ROLE}")
+
+
+async def _leave_as_is(connection: Any) -> None:
+    """Nothing outlives a transaction, so the pool's own reset would be a wasted round trip."""

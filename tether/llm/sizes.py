@@ -1,0 +1,36 @@
+"""Sizes in UTF-8 bytes. No token is shorter than a byte, so a size bounds a count of tokens."""
+
+from pydantic_core import to_json
+
+from tether.llm.exchange import Reply, Request, Usage
+
+FRAME_BYTES = 16  # The role and separators around each part.
+TEMPLATE_BYTES = 512  # What a server's chat template adds, tool instructions included.
+LIKELY_BYTES_PER_TOKEN = 3
+
+
+def of_text(text: str) -> int:
+    return len(text.encode()) + FRAME_BYTES
+
+
+def of_reply(reply: Reply) -> int:
+    visible = of_text(reply.text) + sum(of_text(c.id + c.name + c.arguments) for c in reply.calls)
+    return max(visible, reply.usage.output_tokens if reply.usage else 0)  # Reasoning is replayed.
+
+
+def of_request(request: Request) -> int:
+    return (
+        TEMPLATE_BYTES
+        + of_text(request.instructions)
+        + len(to_json(request.functions))
+        + sum(of_text(message.text) for message in request.messages)
+        + sum(of_reply(done.reply) + sum(map(of_text, done.results)) for done in request.rounds)
+    )
+
+
+def likely_usage(input_size: int, output_size: int = 0) -> Usage:
+    """For a server that reports none."""
+    return Usage(
+        input_tokens=input_size // LIKELY_BYTES_PER_TOKEN,
+        output_tokens=output_size // LIKELY_BYTES_PER_TOKEN,
+    )

@@ -1,0 +1,79 @@
+"""A tenant's running totals. Every limit is tested and taken in one conditional UPDATE."""
+
+from decimal import Decimal
+
+from models.tables.spend import Meter
+from tether.db import Tx
+from tether.tenancy.plans import Limits
+
+MINE = "tenant_id = current_tenant()"
+
+
+async def install(tx: Tx) -> None:
+    await tx.execute(
+        "insert into meters (tenant_id, day, turns, day_spend, month_spend, reserved)"
+        " values (current_tenant(), current_date, 0, 0, 0, 0)"
+    )
+
+
+async def read(tx: Tx) -> Meter:
+    await _turn_the_page(tx)
+    return await tx.one(Meter, f"select * from meters where {MINE}")
+
+
+def room(meter: Meter, limits: Limits) -> Decimal:
+    """What may still be spent today, were nothing reserved."""
+    return min(
+        limits.daily_spend_usd - meter.day_spend, limits.monthly_spend_usd - meter.month_spend
+    )
+
+
+async def count_turn(tx: Tx, limits: Limits) -> Meter | None:
+    return await _update(tx, "turns = turns + 1", "turns < $1", limits.monthly_turns)
+
+
+async def uncount_turn(tx: Tx) -> None:
+    await _update(tx, "turns = turns - 1", "turns > 0")
+
+
+async def hold(tx: Tx, amount: Decimal, limits: Limits) -> Meter | None:
+    return await _update(
+        tx,
+        "reserved = reserved + $1",
+        "day_spend + reserved + $1 <= $2 and month_spend + reserved + $1 <= $3",
+        amount,
+        limits.daily_spend_usd,
+        limits.monthly_spend_usd,
+    )
+
+
+async def charge(tx: Tx, held: Decimal, cost: Decimal) -> Meter:
+    meter = await _update(
+        tx,
+        "reserved = reserved - $1, day_spend = day_spend + $2, month_spend = month_spend + $2",
+        "true",
+        held,
+        cost,
+    )
+    assert meter, "a charge has no condition to fail"
+    return meter
+
+
+async def _update(tx: Tx, change: str, condition: str, *args: object) -> Meter | None:
+    query = (
+        f"update meters set {change} where {MINE} and day >= current_date and {condition}"
+        " returning *"
+    )
+    if meter := await tx.first(Meter, query, *args):
+        return meter
+    await _turn_the_page(tx)
+    return await tx.first(Meter, query, *args)
+
+
+async def _turn_the_page(tx: Tx) -> None:
+    await tx.execute(f"""
+        update meters set day = current_date, day_spend = 0,
+            month_spend = case when day < date_trunc('month', now()) then 0 else month_spend end,
+            turns = case when day < date_trunc('month', now()) then 0 else turns end
+        where {MINE} and day < current_date
+    """)

@@ -1,0 +1,39 @@
+"""Tells the tenant, once per period, that a budget is nearly spent and that it has run out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from models.tables.spend import Meter
+from tether.db import Tx
+from tether.tenancy.plans import Limits
+
+WARNING_PERCENT = 80
+
+
+@dataclass(frozen=True)
+class _Budget:
+    period: str
+    name: str
+    spent: Decimal
+    limit: Decimal
+
+
+def _budgets(meter: Meter, limits: Limits) -> Iterator[_Budget]:
+    yield _Budget("day", f"{meter.day}", meter.day_spend, limits.daily_spend_usd)
+    yield _Budget("month", f"{meter.day:%Y-%m}", meter.month_spend, limits.monthly_spend_usd)
+
+
+async def warn_if_crossed(tx: Tx, meter: Meter, limits: Limits, cost: Decimal) -> None:
+    for budget in _budgets(meter, limits):
+        if budget.spent - cost < budget.limit * WARNING_PERCENT / 100 <= budget.spent:
+            await _tell(tx, budget, WARNING_PERCENT)
+
+
+async def report_exhausted(tx: Tx, meter: Meter, limits: Limits) -> None:
+    """Spend stops short of its cap, so 100% is the first turn that the cap refuses."""
+    await _tell(tx, min(_budgets(meter, limits), key=lambda b: b.limit - b.spent), 100)
+
+
+async def _tell(tx: Tx, budget: _Budget, percent: int) -> None:
+    pass  # TEMPORARY

@@ -1,0 +1,14 @@
+"""Who did what, and when. Entries name objects by id and quote nobody."""
+
+from tether.db import Tx
+
+
+async def record(tx: Tx, actor: str, event: str, subject: object) -> None:
+    """`event` reads as `key.revoked`; `actor` is `Caller.actor`, or `tether` for its own doing."""
+    await tx.execute(
+        "insert into audit (id, tenant_id, created_at, actor, event, subject)"
+        " values (gen_random_uuid(), current_tenant(), clock_timestamp(), $1, $2, $3)",
+        actor,
+        event,
+        str(subject),
+    )

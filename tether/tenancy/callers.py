@@ -1,0 +1,38 @@
+from dataclasses import dataclass
+from uuid import UUID
+
+from models.tables.tenancy import Tenant
+from tether.tenancy.keys import KeyKind
+from tether.tenancy.owners import Owner
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who sent a request: a key of a tenant and, if it vouches for one, a customer or staff."""
+
+    tenant: Tenant
+    key_id: UUID
+    key_kind: KeyKind
+    owner: Owner | None
+    address: str
+
+    @property
+    def is_business(self) -> bool:
+        """The tenant's backend or staff, speaking for no customer."""
+        return self.key_kind == "secret" and (self.owner is None or self.owner.kind == "staff")
+
+    @property
+    def actor(self) -> str:
+        """For the audit trail, which outlives erasure and so names no guest."""
+        if self.owner:
+            return str(self.owner) if self.owner.kind == "staff" else "customer"
+        return "visitor" if self.key_kind == "publishable" else f"key:{self.key_id}"
+
+    def owns(self, owner: Owner, session_id: str | None) -> bool:
+        """A visitor's only proof is the session that Tether issued to them."""
+        return owner == (self.owner or Owner("visitor", session_id or ""))
+
+    def may_see(self, owner: Owner, session_id: str | None) -> bool:
+        """Its own, and for the business every guest's. Staff do not see each other's."""
+        oversees = self.is_business and (self.owner is None or owner.kind != "staff")
+        return oversees or self.owns(owner, session_id)

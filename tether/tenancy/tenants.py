@@ -1,0 +1,97 @@
+"""Making, reading and changing tenants."""
+
+import base64
+import secrets
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import AfterValidator, AnyHttpUrl, Field
+
+from models.tables.tenancy import Tenant
+from tether.db import Tx
+from tether.errors import NotFound
+from tether.shape import Shape
+from tether.tenancy import audit
+from tether.tenancy.plans import Overrides, PlanName
+
+ANY_ORIGIN = "*"
+
+
+def _as_browsers_send_it(origin: str) -> str:
+    if origin == ANY_ORIGIN:
+        return origin
+    url = AnyHttpUrl(origin)
+    if url.path != "/" or url.query or url.fragment or url.username or "*" in origin:
+        raise ValueError("an origin is a scheme and a host alone, such as https://shop.example")
+    return str(url).removesuffix("/")
+
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Origins = Annotated[
+    list[Annotated[str, AfterValidator(_as_browsers_send_it)]], Field(max_length=100)
+]
+
+
+class NewTenant(Shape):
+    name: Name
+    plan: PlanName = "starter"
+    limits: Overrides | None = None
+    allowed_origins: Origins = []
+
+
+class Change(Shape):
+    """What a tenant may change about itself."""
+
+    name: Name | None = None
+    allowed_origins: Origins | None = None
+
+
+class AdminChange(Change):
+    plan: PlanName | None = None
+    limits: Overrides | None = None  # A limit set to null returns to the plan's.
+
+
+def _signing_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def build(new: NewTenant) -> Tenant:
+    return Tenant(
+        name=new.name,
+        plan=new.plan,
+        limits=new.limits.model_dump(exclude_none=True) if new.limits else {},
+        allowed_origins=new.allowed_origins,
+        signing_secret=_signing_secret(),
+    )
+
+
+async def current(tx: Tx) -> Tenant:
+    tenant = await tx.first(Tenant, "select * from tenants where id = current_tenant()")
+    if tenant is None:
+        raise NotFound("unknown_tenant", "No tenant has this id.")
+    return tenant
+
+
+async def change(tx: Tx, tenant_id: UUID, change: AdminChange, actor: str) -> Tenant:
+    await current(tx)
+    await audit.record(tx, actor, "tenant.changed", tenant_id)
+    return await tx.one(
+        Tenant,
+        """
+        update tenants set name = coalesce($2, name), plan = coalesce($3, plan),
+            allowed_origins = coalesce($4, allowed_origins), limits = jsonb_strip_nulls(limits || $5)
+        where id = $1 returning *
+        """,
+        tenant_id,
+        change.name,
+        change.plan,
+        change.allowed_origins,
+        change.limits.model_dump(exclude_unset=True) if change.limits else {},
+    )
+
+
+async def rotate_signing_secret(tx: Tx, tenant_id: UUID, actor: str) -> str:
+    secret = _signing_secret()
+    await tx.execute("update tenants set signing_secret = $2 where id = $1", tenant_id, secret)
+    await audit.record(tx, actor, "signing_secret.rotated", tenant_id)
+    return secret

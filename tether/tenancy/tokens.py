@@ -1,0 +1,39 @@
+"""Customer tokens: JWTs that Tether or the host signs with the tenant's signing secret."""
+
+from datetime import UTC, datetime, timedelta
+
+import jwt
+
+from models.tables.tenancy import Tenant
+from tether.errors import Unauthenticated
+from tether.tenancy.owners import MAX_ID_LENGTH, Owner
+
+ALGORITHM = "HS256"
+
+
+def issue(tenant: Tenant, customer_id: str, lifetime: timedelta) -> tuple[str, datetime]:
+    expires_at = datetime.now(UTC) + lifetime
+    claims = {"sub": customer_id, "exp": expires_at}
+    return jwt.encode(claims, tenant.signing_secret, ALGORITHM), expires_at
+
+
+def verify(tenant: Tenant, token: str) -> Owner:
+    try:
+        customer_id = jwt.decode(
+            token,
+            tenant.signing_secret,
+            [ALGORITHM],
+            # A host's clock may run ahead of ours, and `exp` alone bounds the token's life.
+            options={"require": ["exp", "sub"], "verify_iat": False},
+        )["sub"]
+    except jwt.ExpiredSignatureError:
+        raise Unauthenticated("token_expired", "The customer token has expired.") from None
+    except jwt.InvalidTokenError:
+        customer_id = ""
+    if not (0 < len(customer_id) <= MAX_ID_LENGTH and customer_id.isprintable()):
+        raise Unauthenticated(
+            "invalid_token",
+            "A customer token is an HS256 JWT, signed with this tenant's signing secret, with"
+            f" `exp` and a `sub` string of at most {MAX_ID_LENGTH} characters.",
+        )
+    return Owner("customer", customer_id)

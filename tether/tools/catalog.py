@@ -1,0 +1,81 @@
+"""A tenant's tools. Each change is a new version, so a running turn keeps the one it began with."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter
+
+from tether.addresses import check_url
+from tether.db import Tx
+from tether.errors import Invalid, TooLarge
+from tether.settings import Settings
+from tether.tenancy import audit
+from tether.tools.schemas import check_schema
+from tether.tools.tool import Tool
+
+TOOLS = TypeAdapter(list[Tool])
+
+
+def check(tools: Sequence[Tool], settings: Settings) -> None:
+    if len(tools) > settings.max_tools:
+        raise TooLarge("too_many_tools", f"A catalog holds at most {settings.max_tools:,} tools.")
+    for name, count in Counter(tool.name for tool in tools).items():
+        if count > 1:
+            raise Invalid("duplicate_tool", f"{count} tools are named `{name}`. Rename them.")
+    for tool in tools:
+        check_tool(tool, settings)
+
+
+def check_tool(tool: Tool, settings: Settings) -> None:
+    try:
+        check_url(tool.url, allow_private=settings.allow_private_hosts)
+        check_schema(tool.parameters)
+    except Invalid as refusal:
+        raise Invalid(refusal.code, f"Tool `{tool.name}`, `url`: {refusal.message}") from None
+    except ValueError as error:
+        message = f"Tool `{tool.name}`: `parameters` is not a usable JSON Schema: {error}."
+        raise Invalid("invalid_schema", message) from None
+    for name in tool.bind.keys() - tool.parameters.get("properties", {}).keys():
+        raise Invalid("invalid_bind", f"Tool `{tool.name}` binds `{name}`, not a parameter of it.")
+
+
+def warnings(tools: Sequence[Tool]) -> list[str]:
+    """What is allowed but is usually a mistake."""
+    return []  # TEMPORARY
+
+
+async def load(tx: Tx, version: int) -> list[Tool]:
+    stored = await tx.value(
+        "select tools from catalogs where tenant_id = current_tenant() and version = $1", version
+    )
+    return TOOLS.validate_json(stored or "[]")
+
+
+async def hold(tx: Tx) -> list[Tool]:
+    """The catalog in force, which nobody else can change until this transaction ends."""
+    version = "select catalog_version from tenants where id = current_tenant() for no key update"
+    return await load(tx, await tx.value(version))
+
+
+async def replace(tx: Tx, tools: Sequence[Tool], actor: str) -> int:
+    """Takes tools that have passed `check`."""
+    version: int = await tx.value(
+        "update tenants set catalog_version = catalog_version + 1 where id = current_tenant()"
+        " returning catalog_version"
+    )
+    await tx.execute(
+        "insert into catalogs (tenant_id, version, tools) values (current_tenant(), $1, $2)",
+        version,
+        TOOLS.dump_json(list(tools)).decode(),
+    )
+    await tx.execute("""
+        delete from catalogs where tenant_id = current_tenant() and version < (
+            select max(version) from catalogs
+            where tenant_id = current_tenant() and created_at < now() - interval '1 day'
+        ) and version not in (
+            select catalog_version from turns
+            where tenant_id = current_tenant() and finished_at is null
+        )
+    """)
+    await audit.record(tx, actor, "catalog.replaced", version)
+    return version
