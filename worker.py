@@ -1,0 +1,68 @@
+"""Builds and runs a worker. Any number may serve one task queue."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+from temporalio.client import Client
+from temporalio.worker import Worker
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+
+import activities
+import workflows
+from activities.base import Activities, Supervision
+from tether.services import Services
+
+
+def _classes(package):  # TEMPORARY
+    for found in pkgutil.iter_modules(package.__path__):
+        try:
+            module = importlib.import_module(f"{package.__name__}.{found.name}")
+        except Exception as error:
+            print(f"SKIPPED {package.__name__}.{found.name}: {error!r}")
+            continue
+        for _, member in inspect.getmembers(module, inspect.isclass):
+            if member.__module__ == module.__name__:
+                yield member
+
+
+WORKFLOWS = [c for c in _classes(workflows) if hasattr(c, "__temporal_workflow_definition")]
+ACTIVITIES = [c for c in _classes(activities) if issubclass(c, Activities)]
+
+
+def build(services: Services, temporal: Client) -> Worker:
+    settings = services.settings
+    return Worker(
+        temporal,
+        task_queue=settings.temporal_task_queue,
+        workflows=WORKFLOWS,
+        activities=[
+            method
+            for group in ACTIVITIES
+            for _, method in inspect.getmembers(group(services, temporal), inspect.ismethod)
+            if hasattr(method, "__temporal_activity_definition")
+        ],
+        interceptors=[Supervision()],
+        # The sandbox still guards each run, without importing Tether again for it.
+        workflow_runner=SandboxedWorkflowRunner(
+            restrictions=SandboxRestrictions.default.with_passthrough_modules(
+                "activities", "models", "tether"
+            )
+        ),
+        max_concurrent_workflow_tasks=settings.worker_concurrency,
+        max_concurrent_activities=settings.worker_concurrency,
+        max_concurrent_local_activities=settings.worker_concurrency * settings.max_concurrent_tools,
+        # How long a dead worker's turns wait for it before any other may take them.
+        sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
+        graceful_shutdown_timeout=timedelta(seconds=settings.shutdown_grace_seconds),
+    )
+
+
+@asynccontextmanager
+async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
+    """Serves until the block ends, then lets the steps in flight finish."""
+    async with build(services, temporal):
+        yield

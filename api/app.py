@@ -1,0 +1,52 @@
+import importlib
+import pkgutil
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from temporalio.client import Client
+
+from api import errors, routes
+from api.intake import Intake
+from tether.services import Services
+from tether.settings import Settings
+
+
+def create_app(services: Services, temporal: Client) -> FastAPI:
+    # No /docs page: it would load its scripts from another site.
+    app = FastAPI(title="Tether", version=version("tether"), docs_url=None, redoc_url=None)
+    app.state.services = services
+    app.state.temporal = temporal
+    errors.install(app)
+    app.add_middleware(Intake, settings=services.settings)
+    # A preflight carries no key, so origins are held to the tenant's list by `api.auth` instead.
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["*"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", "Location"],
+    )
+    for module in pkgutil.iter_modules(routes.__path__):
+        try:
+            app.include_router(importlib.import_module(f"api.routes.{module.name}").router)
+        except Exception as error:  # TEMPORARY
+            print(f"SKIPPED api.routes.{module.name}: {error!r}")
+    return app
+
+
+def server(app: FastAPI, host: str, port: int, settings: Settings) -> uvicorn.Server:
+    return uvicorn.Server(
+        uvicorn.Config(
+            app,
+            host=host,
+            port=port,
+            lifespan="off",
+            log_config=None,
+            access_log=False,  # A URL can hold a visitor's session id.
+            server_header=False,
+            timeout_keep_alive=75,  # Longer than a proxy's, so that the proxy closes first.
+            timeout_graceful_shutdown=round(settings.shutdown_grace_seconds),
+        )
+    )

@@ -1,0 +1,78 @@
+"""Every error leaves as `{"error": code, "message": the cause and the mend}`."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.encoders import jsonable_encoder
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from tether import errors
+from tether.db import OUTAGES
+
+STATUSES = {
+    errors.Invalid: 400,
+    errors.Unauthenticated: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.TooLarge: 413,
+    errors.TooFast: 429,
+}
+MOST_PROBLEMS_SHOWN = 5
+
+log = logging.getLogger(__name__)
+
+
+def refusal_response(refusal: errors.Refusal) -> JSONResponse:
+    status = next(status for kind, status in STATUSES.items() if isinstance(refusal, kind))
+    body = {"error": refusal.code, "message": refusal.message, **jsonable_encoder(refusal.details)}
+    waits = isinstance(refusal, errors.TooFast) and {"Retry-After": str(refusal.retry_after)}
+    return JSONResponse(body, status, waits or None)
+
+
+def _response(
+    status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+) -> JSONResponse:
+    return JSONResponse({"error": code, "message": message}, status, headers)
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    place = ".".join(map(str, problem["loc"][1:]))[:200] or problem["loc"][0]
+    if problem["type"] == "extra_forbidden":
+        return f"`{place}` is not a known field; remove it or check its spelling."
+    return f"`{place}`: {problem['msg'].removeprefix('Value error, ')}."
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(errors.Refusal)
+    async def refused(request: Request, refusal: errors.Refusal) -> JSONResponse:
+        return refusal_response(refusal)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        problems = error.errors()[:MOST_PROBLEMS_SHOWN]
+        if problems[0]["loc"][0] == "path":
+            return _response(404, "not_found", "Nothing has this id.")
+        return _response(400, "invalid_request", " ".join(map(_describe, problems)))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(request: Request, error: HTTPException) -> JSONResponse:
+        code = "too_large" if error.status_code == 413 else HTTPStatus(error.status_code).name
+        return _response(error.status_code, code.lower(), error.detail, error.headers)
+
+    @app.exception_handler(Exception)
+    async def failed(request: Request, error: Exception) -> JSONResponse:
+        return _response(500, "internal_error", "Tether failed. Its log says where.")
+
+    async def unavailable(request: Request, error: Exception) -> JSONResponse:
+        log.warning("Postgres is not answering", exc_info=error)
+        message = "Tether's database is not answering. Try again shortly."
+        return _response(503, "unavailable", message, {"Retry-After": "2"})
+
+    for outage in OUTAGES:
+        app.add_exception_handler(outage, unavailable)

@@ -1,0 +1,49 @@
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from api.auth import Business
+from api.context import Paged, Shared
+from models.tables.spend import LedgerEntry
+from tether.spend import meters
+from tether.tenancy.plans import Limits, Money, limits_of
+
+router = APIRouter(prefix="/v1", tags=["usage"])
+
+
+class UsageView(BaseModel):
+    month: str
+    plan: str
+    turns: int
+    spend_usd: Money
+    today_spend_usd: Money
+    reserved_usd: Money
+    limits: Limits
+
+
+@router.get("/usage")
+async def read_usage(caller: Business, services: Shared) -> UsageView:
+    """This month (UTC). Turns that stopped at the gate are not counted."""
+    async with services.db.tenant(caller.tenant.id) as tx:
+        meter = await meters.read(tx)
+    return UsageView(
+        month=f"{meter.day:%Y-%m}",
+        plan=caller.tenant.plan,
+        turns=meter.turns,
+        spend_usd=meter.month_spend,
+        today_spend_usd=meter.day_spend,
+        reserved_usd=meter.reserved,
+        limits=limits_of(caller.tenant),
+    )
+
+
+@router.get("/ledger")
+async def list_ledger(caller: Business, services: Shared, page: Paged) -> dict[str, object]:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        rows, cursor = await page.of(
+            tx, LedgerEntry, "select * from ledger where tenant_id = current_tenant()"
+        )
+    entries = [
+        row.model_dump(exclude={"tenant_id", "cost"}) | {"cost_usd": float(row.cost)}
+        for row in rows
+    ]
+    return {"entries": entries, "next_cursor": cursor}

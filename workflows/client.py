@@ -1,0 +1,85 @@
+"""Reaching Temporal, and starting a workflow at most once."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from temporalio.client import Client
+from temporalio.common import Priority, WorkflowIDReusePolicy
+from temporalio.contrib.pydantic import pydantic_data_converter
+from temporalio.exceptions import WorkflowAlreadyStartedError
+from temporalio.service import RPCError, TLSConfig
+
+from tether.errors import Misconfigured
+from tether.settings import Settings
+
+START_TIMEOUT = timedelta(seconds=3)
+# A dead worker's local activities move on when this runs out; a live one renews it.
+TASK_TIMEOUT = timedelta(seconds=4)
+
+log = logging.getLogger(__name__)
+
+
+async def connect(settings: Settings) -> Client:
+    if settings.temporal_address is None:
+        raise Misconfigured("Set TETHER_TEMPORAL_ADDRESS, or run `tether up` for a local stack.")
+    api_key = settings.temporal_api_key
+    try:
+        return await Client.connect(
+            settings.temporal_address,
+            namespace=settings.temporal_namespace,
+            api_key=api_key.get_secret_value() if api_key else None,
+            tls=_tls(settings),
+            data_converter=pydantic_data_converter,
+        )
+    except (RuntimeError, OSError, ValueError) as error:
+        raise Misconfigured(
+            f"Temporal cannot be reached at {settings.temporal_address} ({error})."
+            " Check TETHER_TEMPORAL_ADDRESS and the TLS settings."
+        ) from None
+
+
+def _tls(settings: Settings) -> TLSConfig | bool:
+    files = (
+        settings.temporal_tls_ca_file,
+        settings.temporal_tls_cert_file,
+        settings.temporal_tls_key_file,
+    )
+    if not any(files):
+        return settings.temporal_tls or settings.temporal_api_key is not None
+    ca, cert, key = (Path(file).read_bytes() if file else None for file in files)
+    return TLSConfig(server_root_ca_cert=ca, client_cert=cert, client_private_key=key)
+
+
+async def start(
+    temporal: Client,
+    settings: Settings,
+    run: Callable[[Any, Any], Awaitable[Any]],
+    argument: object,
+    *,
+    workflow_id: str,
+    tenant_id: object,
+) -> None:
+    """Starts the workflow unless that id has run.
+
+    The caller has committed a row that says the work is due, so an outage is no error here: the
+    reconciler starts what was not started.
+    """
+    try:
+        with suppress(WorkflowAlreadyStartedError):
+            await temporal.start_workflow(
+                run,
+                argument,
+                id=workflow_id,
+                task_queue=settings.temporal_task_queue,
+                id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
+                priority=Priority(fairness_key=str(tenant_id)),
+                task_timeout=TASK_TIMEOUT,
+                request_eager_start=True,
+                rpc_timeout=START_TIMEOUT,
+            )
+    except RPCError as error:
+        log.warning("Temporal did not start %s: %s", workflow_id, error.status.name)
