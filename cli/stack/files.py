@@ -1,8 +1,10 @@
 """Files that only their owner may read."""
 
 import os
+import re
 import secrets
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 
@@ -21,3 +23,14 @@ def kept_secret(file: Path, generate: Callable[[], str] = secrets.token_hex) -> 
     if not file.exists():
         write_private(file, generate())
     return file.read_text().strip()
+
+
+def write_env(file: Path, values: Mapping[str, str]) -> None:
+    """Lines that a shell and a reader of `.env` files understand alike."""
+    write_private(file, "".join(f"{name}={_quoted(value)}\n" for name, value in values.items()))
+
+
+def _quoted(value: str) -> str:
+    if "'" in value or "\\" in value:  # The two disagree on these between single quotes.
+        return '"' + re.sub(r'["\\$`]', r"\\\g<0>", value) + '"'
+    return shlex.quote(value)

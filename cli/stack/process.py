@@ -5,8 +5,11 @@ import socket
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
+
+import psutil
 
 from tether.errors import Misconfigured
 
@@ -35,6 +38,7 @@ class Server:
         self._name = name
         self._command = command
         self._log = log
+        self._note = log.with_suffix(".pid")
         self._ready = ready
         self._stop_signal = stop_signal
         self._options = options or {}
@@ -70,6 +74,7 @@ class Server:
             start_new_session=True,
         )
         try:
+            self._note.write_text(f"{self.pid} {psutil.Process(self.pid).create_time()}")
             self._wait_until_ready()
         except BaseException:
             self.stop()
@@ -84,6 +89,7 @@ class Server:
             self._process.wait()
         if self._watchdog.returncode is None:
             self._watchdog.communicate(b"\n")
+        self._note.unlink(missing_ok=True)
 
     def check(self) -> None:
         """Raises if the server has ended."""
@@ -100,6 +106,21 @@ class Server:
                     f"{self._name} did not start in {START_SECONDS} s. Its log is {self._log}."
                 )
             time.sleep(0.05)
+
+
+def end_leftovers(folder: Path) -> None:
+    """After a `kill -9`, servers may still be stopping, or may have lost their watchdogs too."""
+    for note in folder.glob("*.pid"):
+        with suppress(psutil.Error, ValueError):
+            pid, started = note.read_text().split()
+            process = psutil.Process(int(pid))
+            if process.create_time() == float(started):  # Otherwise the id has been reused.
+                process.send_signal(signal.SIGINT)
+                deadline = time.monotonic() + STOP_SECONDS
+                while process.status() != psutil.STATUS_ZOMBIE:
+                    if time.monotonic() > deadline:
+                        process.kill()
+                    time.sleep(0.05)
 
 
 def listening(port: int) -> bool:

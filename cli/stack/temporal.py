@@ -34,7 +34,7 @@ class Temporal:
 
 
 @contextmanager
-def temporal(folder: Path) -> Iterator[Temporal]:
+def temporal(folder: Path, namespace: str = "default") -> Iterator[Temporal]:
     program = programs(*SERVERS) / "temporal"
     folder.mkdir(parents=True, exist_ok=True)
     port = kept_port(folder / "temporal.port")
@@ -46,7 +46,7 @@ def temporal(folder: Path) -> Iterator[Temporal]:
     def ready() -> bool:
         if not (listening(port) and listening(ui_port)):
             return False
-        probe = [str(program), "workflow", "count", "--address", address]
+        probe = [str(program), "workflow", "count", "--address", address, "-n", namespace]
         return subprocess.run(probe, capture_output=True, env=environment).returncode == 0
 
     with Server(
@@ -55,6 +55,7 @@ def temporal(folder: Path) -> Iterator[Temporal]:
             program,
             "server",
             "start-dev",
+            f"--namespace={namespace}",
             f"--ip={HOST}",
             f"--port={port}",
             f"--ui-port={ui_port}",

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: help install demo test lint format bench chaos
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+install: $(INSTALLED) ## Create .venv, as every other target does when it must
+
+demo: $(INSTALLED) ## Run Tether with the demo shop; ARGS="--port 9000" passes flags
+	@exec $(BIN)/tether demo $(ARGS)
+
+test: $(INSTALLED) ## Run the tests; ARGS="-k spend" picks some
+	$(BIN)/pytest $(ARGS)
+
+lint: $(INSTALLED) ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(INSTALLED) ## Format the code
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+bench: $(INSTALLED) ## Measure CPU, latency and memory
+	@$(BIN)/python -m bench $(ARGS)
+
+chaos: $(INSTALLED) ## Run turns while processes die and servers restart
+	@$(BIN)/python -m chaos $(ARGS)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@echo "Installing Tether and its libraries in .venv"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@

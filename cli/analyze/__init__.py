@@ -1,0 +1,1 @@
+"""`tether analyze`: the domain words of a repository, found without running it."""

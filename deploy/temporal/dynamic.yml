@@ -1,0 +1,9 @@
+# Without it, one tenant's backlog delays every other tenant.
+matching.enableFairness:
+  - value: true
+# A worker runs the activities it schedules without a trip through the queue.
+system.enableActivityEagerExecution:
+  - value: true
+# The default rate makes every step of a turn wait for the next poll.
+history.transferProcessorMaxPollRPS:
+  - value: 1000
