@@ -1,0 +1,73 @@
+"""The sections of context that a tenant has asked Tether to fetch before each turn."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from models.tables.context import Section
+from tether.addresses import check_url
+from tether.db import Tx
+from tether.errors import Invalid, TooLarge
+from tether.settings import Settings
+from tether.shape import Shape
+from tether.tenancy import audit
+from tether.tenancy.owners import OwnerKind
+from tether.tools.tool import Name
+
+__all__ = ["Definition", "Section", "check", "listed", "load", "replace"]
+
+MAX_SECTIONS = 20
+MAX_TTL_SECONDS = 24 * 3600
+
+
+class Definition(Shape):
+    """A section, as a tenant registers it."""
+
+    name: Name
+    url: str = Field(max_length=2_000)
+    ttl_seconds: float = Field(default=60, ge=0, le=MAX_TTL_SECONDS)
+    audience: list[OwnerKind] = ["staff"]
+
+
+def check(definitions: Sequence[Definition], settings: Settings) -> None:
+    if len(definitions) > MAX_SECTIONS:
+        raise TooLarge("too_many_sections", f"A tenant has at most {MAX_SECTIONS} sections.")
+    for name, count in Counter(definition.name for definition in definitions).items():
+        if count > 1:
+            raise Invalid("duplicate_section", f"{count} sections are named `{name}`. Rename them.")
+    for definition in definitions:
+        try:
+            check_url(definition.url, allow_private=settings.allow_private_hosts)
+        except Invalid as refusal:
+            message = f"Section `{definition.name}`, `url`: {refusal.message}"
+            raise Invalid(refusal.code, message) from None
+
+
+async def replace(tx: Tx, definitions: Sequence[Definition], actor: str) -> None:
+    """Takes definitions that have passed `check`. What was cached goes with the old sections."""
+    tenant_id = await tx.value(
+        "select id from tenants where id = current_tenant() for no key update"
+    )
+    await tx.execute("delete from context_sections where tenant_id = current_tenant()")
+    for position, definition in enumerate(definitions):
+        await tx.insert(Section(tenant_id=tenant_id, position=position, **definition.model_dump()))
+    await audit.record(tx, actor, "context_sections.replaced", tenant_id)
+
+
+async def listed(tx: Tx) -> list[Definition]:
+    records = await tx.records(
+        "select name, url, ttl_seconds, audience from context_sections"
+        " where tenant_id = current_tenant() order by position"
+    )
+    return [Definition(**record) for record in records]
+
+
+async def load(tx: Tx, owner_kind: OwnerKind) -> list[Section]:
+    """The sections that this kind of owner may be grounded in."""
+    return await tx.all(
+        Section,
+        "select * from context_sections"
+        " where tenant_id = current_tenant() and $1 = any(audience) order by position",
+        owner_kind,
+    )
