@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from models.tables.spend import Meter
 from tether.db import Tx
+from tether.events import log as events
 from tether.tenancy.plans import Limits
 
 WARNING_PERCENT = 80
@@ -36,4 +37,10 @@ async def report_exhausted(tx: Tx, meter: Meter, limits: Limits) -> None:
 
 
 async def _tell(tx: Tx, budget: _Budget, percent: int) -> None:
-    pass  # TEMPORARY
+    data = {
+        "period": budget.period,
+        "percent": percent,
+        "spend_usd": float(budget.spent),
+        "limit_usd": float(budget.limit),
+    }
+    await events.record(tx, "budget.threshold", data, once=f"budget:{budget.name}:{percent}")

@@ -1,0 +1,35 @@
+from uuid import UUID
+
+from sqlalchemy import Index, UniqueConstraint
+
+from models.tables.base import TenantRow, belongs_to
+from models.tables.events import Outgoing
+
+
+class Member(TenantRow, table=True):
+    __tablename__ = "staff"
+    __table_args__ = (
+        UniqueConstraint("email", "tenant_id"),
+        UniqueConstraint("tenant_id", "user_id"),
+    )
+
+    email: str
+    name: str | None = None
+    user_id: str  # Who they are to the tenant's host, and in the audit trail.
+
+
+class Mail(Outgoing, table=True):
+    """Waits to be sent, and is then deleted. Its words and its link are made as it leaves."""
+
+    __tablename__ = "mail"
+    __table_args__ = (
+        belongs_to("staff", "member_id"),
+        belongs_to("conversations", "conversation_id"),
+        Index(None, "conversation_id"),
+        Index(None, "tenant_id", "due_at"),
+    )
+
+    member_id: UUID
+    kind: str
+    action_id: UUID | None = None
+    summary: str | None = None
