@@ -1,0 +1,88 @@
+"""What every reader shares: decoding, tidying and the limit on what a file may grow to."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TextIO
+
+import charset_normalizer
+
+from tether.settings import MB
+
+MAX_TEXT_BYTES = 64 * MB
+MAX_UNPACKED_BYTES = 100 * MB
+MAX_TITLE_CHARACTERS = 200
+BLOCK_CHARACTERS = 256 * 1024
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+
+BLANK = re.compile("[\0-\x08\x0b-\x1f\x7f-\xa0\u2007\u202f]")
+INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ud800-\udfff]")
+LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+class Unreadable(Exception):
+    """`reason` names the cause and the mend, and quotes nothing from the file."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Read:
+    title: str | None
+    text: str
+
+
+class Text:
+    """Grows as UTF-8: one emoji would make every character of a `str` take four bytes."""
+
+    def __init__(self) -> None:
+        self._encoded = bytearray()
+
+    def add(self, piece: str, end: str = "\n\n") -> None:
+        self._encoded += (tidy(piece) + end).encode()
+        if len(self._encoded) > MAX_TEXT_BYTES:
+            raise Unreadable(
+                f"The file's text is over the limit of {MAX_TEXT_BYTES // MB} MB. Split the file."
+            )
+
+    def titled(self, title: str | None) -> Read:
+        self._encoded = self._encoded.strip()
+        title = one_line([tidy(title or "")])[:MAX_TITLE_CHARACTERS]
+        return Read(title or None, self._encoded.decode())
+
+
+def decode(content: bytes, charset: str | None) -> TextIO:
+    """The text as a stream, with every kind of line ending read as a newline."""
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=[charset] if charset else ENCODINGS
+    ).best()
+    if match is None:
+        raise Unreadable("The file is not text in an encoding that Tether knows. Save it as UTF-8.")
+    return io.TextIOWrapper(io.BytesIO(content), match.encoding, errors="replace")
+
+
+def blocks(stream: TextIO) -> Iterator[str]:
+    """Whole lines, many at a time."""
+    while block := stream.read(BLOCK_CHARACTERS):
+        yield block + stream.readline(BLOCK_CHARACTERS)
+
+
+def tidy(text: str) -> str:
+    """Spelled as people type it into a search, and with nothing that Postgres refuses."""
+    text = INVISIBLE.sub("", BLANK.sub(" ", text))
+    text = LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(parts: Iterable[str]) -> str:
+    return re.sub(r"\s{2,}|[^\S ]", " ", "".join(parts)).strip()
+
+
+def unpacks_too_far() -> Unreadable:
+    return Unreadable(
+        f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // MB} MB. Split it."
+    )
