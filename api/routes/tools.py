@@ -1,13 +1,16 @@
 import asyncio
+from typing import Any, Literal
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, StrictBool, ValidationError
 
 from api.auth import Business
 from api.context import Shared
 from tether.shape import Shape
+from tether.tenancy.owners import OwnerKind
 from tether.tools import catalog
-from tether.tools.tool import Tool
+from tether.tools.tool import Mcp, Rest, Source, Tool
 
 router = APIRouter(prefix="/v1/tools", tags=["tools"])
 
@@ -17,6 +20,39 @@ class Replacement(Shape):
     # Ignored, so that what GET answers can be PUT back.
     version: int | None = None
     warnings: list[str] = []
+
+
+class Edit(Shape):
+    """Each field that is given takes the place of the tool's. Null restores its default."""
+
+    name: str | None = None
+    domain: str | None = None
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
+    url: str | None = None
+    kind: Literal["read", "write"] | None = None
+    audience: list[OwnerKind] | None = None
+    approval: Literal["owner", "staff"] | None = None
+    idempotent: StrictBool | None = None
+    deep_analysis_only: StrictBool | None = None
+    direct: list[str] | None = None
+    bind: dict[str, Literal["owner.id"]] | None = None
+    rest: Rest | None = None
+    mcp: Mcp | None = None
+    source: Source | None = None
+    warnings: list[str] = Field(default=[], exclude=True)
+
+    def applied_to(self, tool: Tool) -> Tool:
+        fields = tool.model_dump() | self.model_dump(exclude_unset=True)
+        try:
+            return Tool(**{name: value for name, value in fields.items() if value is not None})
+        except ValidationError as error:
+            problems = [each | {"loc": ("body", *each["loc"])} for each in error.errors()]
+            raise RequestValidationError(problems) from None
+
+
+class ToolView(Tool):
+    warnings: list[str]
 
 
 class CatalogView(BaseModel):
@@ -41,3 +77,33 @@ async def replace_tools(body: Replacement, caller: Business, services: Shared) -
     await asyncio.to_thread(catalog.check, body.tools, services.settings)
     async with services.db.tenant(caller.tenant.id) as tx:
         return _view(await catalog.replace(tx, body.tools, caller.actor), body.tools)
+
+
+def _tool_view(tool: Tool) -> ToolView:
+    return ToolView(**dict(tool), warnings=catalog.warnings([tool]))
+
+
+@router.get("/{name}")
+async def read_tool(name: str, caller: Business, services: Shared) -> ToolView:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        return _tool_view(catalog.find(await catalog.load(tx, caller.tenant.catalog_version), name))
+
+
+@router.patch("/{name}")
+async def edit_tool(name: str, body: Edit, caller: Business, services: Shared) -> ToolView:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        held = await catalog.hold(tx)
+        edited = body.applied_to(catalog.find(held, name))
+        tools = [edited if tool.name == name else tool for tool in held]
+        catalog.check_names(tools, services.settings)
+        await asyncio.to_thread(catalog.check_tool, edited, services.settings)
+        await catalog.replace(tx, tools, caller.actor)
+    return _tool_view(edited)
+
+
+@router.delete("/{name}", status_code=204)
+async def delete_tool(name: str, caller: Business, services: Shared) -> None:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        tools = await catalog.hold(tx)
+        tools.remove(catalog.find(tools, name))
+        await catalog.replace(tx, tools, caller.actor)

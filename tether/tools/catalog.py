@@ -1,15 +1,16 @@
 """A tenant's tools. Each change is a new version, so a running turn keeps the one it began with."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import TypeAdapter
 
 from tether.addresses import check_url
 from tether.db import Tx
-from tether.errors import Invalid, TooLarge
+from tether.errors import Invalid, NotFound, TooLarge
 from tether.settings import Settings
 from tether.tenancy import audit
+from tether.tools import rest
 from tether.tools.schemas import check_schema
 from tether.tools.tool import Tool
 
@@ -17,13 +18,18 @@ TOOLS = TypeAdapter(list[Tool])
 
 
 def check(tools: Sequence[Tool], settings: Settings) -> None:
+    check_names(tools, settings)
+    for tool in tools:
+        check_tool(tool, settings)
+
+
+def check_names(tools: Sequence[Tool], settings: Settings) -> None:
     if len(tools) > settings.max_tools:
-        raise TooLarge("too_many_tools", f"A catalog holds at most {settings.max_tools:,} tools.")
+        message = f"A catalog holds at most {settings.max_tools:,} tools. Register or import fewer."
+        raise TooLarge("too_many_tools", message)
     for name, count in Counter(tool.name for tool in tools).items():
         if count > 1:
             raise Invalid("duplicate_tool", f"{count} tools are named `{name}`. Rename them.")
-    for tool in tools:
-        check_tool(tool, settings)
 
 
 def check_tool(tool: Tool, settings: Settings) -> None:
@@ -37,11 +43,37 @@ def check_tool(tool: Tool, settings: Settings) -> None:
         raise Invalid("invalid_schema", message) from None
     for name in tool.bind.keys() - tool.parameters.get("properties", {}).keys():
         raise Invalid("invalid_bind", f"Tool `{tool.name}` binds `{name}`, not a parameter of it.")
+    if tool.rest and tool.mcp:
+        raise Invalid("invalid_tool", f"Tool `{tool.name}` has both `rest` and `mcp`. Keep one.")
+    if tool.rest and (fault := rest.fault(tool, tool.rest)):
+        raise Invalid("invalid_tool", f"Tool `{tool.name}`: {fault}")
 
 
 def warnings(tools: Sequence[Tool]) -> list[str]:
     """What is allowed but is usually a mistake."""
-    return []  # TEMPORARY
+    return [f"`{tool.name}` {warning}" for tool in tools for warning in _warnings(tool)]
+
+
+def _warnings(tool: Tool) -> Iterator[str]:
+    # A signed call names its owner, so the host can check. These other calls do not.
+    is_blind = tool.rest or tool.mcp
+    if is_blind and not tool.bind and (guests := sorted({*tool.audience} - {"staff"})):
+        yield (
+            f"is open to {' and '.join(f'{guest}s' for guest in guests)} and binds nothing, so"
+            " they can ask for anyone's data. Unless that is public, `bind` the parameter that"
+            " names the customer."
+        )
+    if tool.bind and "visitor" in tool.audience:
+        yield "binds a parameter, so it is never offered to a visitor."
+    if tool.direct is not None and tool.kind == "write":
+        yield "is a write, so `direct` has no effect."
+
+
+def find(tools: Sequence[Tool], name: str) -> Tool:
+    for tool in tools:
+        if tool.name == name:
+            return tool
+    raise NotFound("not_found", "No tool has this name. GET /v1/tools lists them.")
 
 
 async def load(tx: Tx, version: int) -> list[Tool]:

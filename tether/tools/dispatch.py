@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from http import HTTPStatus
 from typing import Any, Literal
 from uuid import UUID
 
@@ -10,11 +11,13 @@ from pydantic_core import to_json
 
 from models.tables.tenancy import Tenant
 from tether import metrics
+from tether.errors import Refusal
 from tether.http import HttpError, Interrupted, Oversized, Response, Unreachable
 from tether.services import Services
 from tether.signing import signed_headers
 from tether.tenancy.owners import Owner
-from tether.tools.tool import Tool
+from tether.tools import credentials, mcp, rest
+from tether.tools.tool import Mcp, Rest, Tool
 
 Status = Literal["ok", "refused", "failed", "timeout", "unreachable", "too_large", "blocked"]
 
@@ -50,7 +53,14 @@ class Attempt:
 
 async def dispatch(services: Services, invocation: Invocation, timeout: float) -> Attempt:
     try:
-        attempt = await _post(services, invocation, timeout)
+        if invocation.tool.rest:
+            attempt = await _call_rest(services, invocation, invocation.tool.rest, timeout)
+        elif invocation.tool.mcp:
+            attempt = await _call_mcp(services, invocation, invocation.tool.mcp, timeout)
+        else:
+            attempt = await _post(services, invocation, timeout)
+    except Refusal as refusal:
+        attempt = Attempt("blocked", refusal.message)
     except HttpError as error:
         attempt = Attempt(_status_of(error), str(error))
     metrics.tool_attempts.labels(attempt.status).inc()
@@ -80,12 +90,50 @@ async def _post(services: Services, invocation: Invocation, timeout: float) -> A
     return read(response)
 
 
+async def _call_rest(
+    services: Services, invocation: Invocation, operation: Rest, timeout: float
+) -> Attempt:
+    tool = invocation.tool
+    request = rest.build(tool, operation, invocation.arguments)
+    secret = await credentials.for_url(services, invocation.tenant.id, tool.url)
+    response = await services.http.send(
+        operation.method,
+        request.url,
+        headers=request.headers | secret.headers | {"idempotency-key": invocation.key},
+        content=request.body,
+        timeout=timeout,
+        max_bytes=services.settings.max_tool_result_bytes,
+        follow_redirects=tool.kind == "read",
+        fresh=tool.kind == "write",
+    )
+    if response.status == HTTPStatus.SEE_OTHER or (response.status < 300 and not response.body):
+        return Attempt("ok", f'{{"http_status":{response.status}}}', response.status)
+    return _answered(response.status, secret.hidden_in(readable(response.text)))
+
+
+async def _call_mcp(
+    services: Services, invocation: Invocation, target: Mcp, timeout: float
+) -> Attempt:
+    url, max_bytes = invocation.tool.url, services.settings.max_tool_result_bytes
+    secret = await credentials.for_url(services, invocation.tenant.id, url)
+    visit = mcp.Visit(services.http, url, secret.headers, timeout, max_bytes)
+    try:
+        text = await visit.call(target.name, invocation.arguments, invocation.key)
+    except mcp.Declined as declined:
+        error = secret.hidden_in(readable(str(declined)))[:ERROR_EXCERPT_CHARACTERS]
+        return Attempt("failed" if declined.is_in_doubt else "refused", error, declined.status)
+    return Attempt("ok", secret.hidden_in(readable(text)))
+
+
 def read(response: Response) -> Attempt:
-    text = readable(response.text)
-    if 200 <= response.status < 300:
-        return Attempt("ok", text, response.status)
-    error = f"The host answered HTTP {response.status}. {text[:ERROR_EXCERPT_CHARACTERS]}".strip()
-    return Attempt("failed" if response.status >= 500 else "refused", error, response.status)
+    return _answered(response.status, readable(response.text))
+
+
+def _answered(status: int, text: str) -> Attempt:
+    if 200 <= status < 300:
+        return Attempt("ok", text, status)
+    error = f"The host answered HTTP {status}. {text[:ERROR_EXCERPT_CHARACTERS]}".strip()
+    return Attempt("failed" if status >= 500 else "refused", error, status)
 
 
 def readable(text: str) -> str:

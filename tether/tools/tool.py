@@ -12,6 +12,36 @@ from tether.tenancy.owners import Owner, OwnerKind
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
+Location = Literal["path", "query", "header", "cookie", "body", "file", "whole_body"]
+Style = Literal["repeat", "comma", "space", "pipe", "tab", "brackets", "json"]
+
+
+class Place(Shape):
+    """Where an argument goes in a REST request."""
+
+    location: Location
+    name: str | None = Field(default=None, min_length=1, max_length=200)  # If not the argument's.
+    style: Style = "repeat"  # How a list or an object is written.
+    allow_slashes: StrictBool = False
+
+
+class Rest(Shape):
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"]
+    content_type: str | None = Field(default=None, pattern=r"^[!-~][ -~]{0,199}$")
+    places: dict[str, Place] = {}
+
+
+class Mcp(Shape):
+    name: str = Field(min_length=1, max_length=200)
+    read_only_hint: StrictBool = False
+
+
+class Source(Shape):
+    """How a later import finds the tool again, even once it is renamed."""
+
+    name: Name
+    operation: str = Field(max_length=2_000)
+
 
 class Tool(Shape):
     name: Name
@@ -26,6 +56,10 @@ class Tool(Shape):
     deep_analysis_only: StrictBool = False
     direct: list[str] | None = None
     bind: dict[str, Literal["owner.id"]] = {}
+    # With neither, the tool is called by a signed POST.
+    rest: Rest | None = None
+    mcp: Mcp | None = None
+    source: Source | None = None
 
     def is_open_to(self, owner: OwnerKind) -> bool:
         # Nobody vouches for a visitor, so there is no id to bind.
@@ -50,14 +84,21 @@ class Tool(Shape):
     @property
     def fingerprint(self) -> str:
         """Changes with the tool, but not when a later release adds a field with a default."""
-        definition = self.model_dump(mode="json", exclude_defaults=True)
+        definition = self.model_dump(mode="json", exclude_defaults=True, exclude={"source"})
         return hashlib.sha256(json.dumps(definition, sort_keys=True).encode()).hexdigest()
 
 
 def _typed(owner_id: str, schema: object) -> str | int:
     """Only the canonical spelling becomes a number: customer `007` is not customer `7`."""
-    declared = schema.get("type") if isinstance(schema, dict) else None
-    types = declared if isinstance(declared, list) else [declared]
+    types = _types(schema)
     is_numeric = "string" not in types and ("integer" in types or "number" in types)
     is_canonical = re.fullmatch(r"0|-?[1-9][0-9]{0,18}", owner_id)
     return int(owner_id) if is_numeric and is_canonical else owner_id
+
+
+def _types(schema: object) -> list[str]:
+    if not isinstance(schema, dict):
+        return []
+    declared = schema.get("type", [])
+    choices = [name for choice in schema.get("anyOf", []) for name in _types(choice)]
+    return ([declared] if isinstance(declared, str) else declared) or choices

@@ -1,0 +1,56 @@
+from datetime import datetime
+from uuid import UUID
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from api.auth import Business
+from api.context import Paged, Shared
+from models.tables.imports import StoredCredential
+from tether.shape import Shape
+from tether.tools import credentials
+from tether.tools.credentials import Credential
+
+router = APIRouter(prefix="/v1/credentials", tags=["tools"])
+
+
+class NewCredential(Shape):
+    url: str
+    credential: Credential
+
+
+class CredentialView(BaseModel):
+    id: UUID
+    url: str
+    type: str
+    header: str
+    created_at: datetime
+
+
+class CredentialList(BaseModel):
+    credentials: list[CredentialView]
+    next_cursor: str | None
+
+
+@router.put("")
+async def store_credential(
+    body: NewCredential, caller: Business, services: Shared
+) -> CredentialView:
+    row = credentials.seal(services.settings, caller.tenant.id, body.url, body.credential)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        return CredentialView(**vars(await credentials.store(tx, row, caller.actor)))
+
+
+@router.get("")
+async def list_credentials(caller: Business, services: Shared, page: Paged) -> CredentialList:
+    query = "select * from credentials where tenant_id = current_tenant()"
+    async with services.db.tenant(caller.tenant.id) as tx:
+        rows, cursor = await page.of(tx, StoredCredential, query)
+    views = [CredentialView(**vars(row)) for row in rows]
+    return CredentialList(credentials=views, next_cursor=cursor)
+
+
+@router.delete("/{credential_id}", status_code=204)
+async def delete_credential(credential_id: UUID, caller: Business, services: Shared) -> None:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        await credentials.delete(tx, credential_id, caller.actor)
