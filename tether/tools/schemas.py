@@ -18,7 +18,7 @@ def check_schema(schema: dict[str, Any]) -> None:
     if schema.get("type", "object") != "object":
         raise ValueError('its `type` must be "object"')
     try:
-        _validator(schema)
+        validator(schema)
         nodes = _count(schema, schema, {})
     except jsonschema_rs.ValidationError as error:
         raise ValueError(_describe(error)) from None
@@ -32,11 +32,11 @@ def problems(schema: dict[str, Any], arguments: object) -> str:
     """Why the arguments do not fit the schema; empty when they do."""
     if not isinstance(arguments, dict):
         return "the arguments must be a JSON object"
-    found = islice(_validator(schema).iter_errors(arguments), MOST_PROBLEMS_SHOWN)
+    found = islice(validator(schema).iter_errors(arguments), MOST_PROBLEMS_SHOWN)
     return "; ".join(map(_describe, found))
 
 
-def _validator(schema: dict[str, Any]) -> jsonschema_rs.Validator:
+def validator(schema: dict[str, Any]) -> jsonschema_rs.Validator:
     return jsonschema_rs.validator_for(
         schema, retriever=_refuse, validate_formats=True, mask="the value"
     )
