@@ -33,6 +33,13 @@ _BRIDGE = _load_bridge()
 _CUES = _load_cues()
 
 
+def meanings(word: str, language: str | None) -> set[str]:
+    """The stems of a word, and of the catalog words that it may stand for."""
+    said, _ = read(word, language)
+    senses = (senses for _, senses in _BRIDGE.find(said))
+    return set().union(*(found.stems for found in said), *senses)
+
+
 class Message:
     def __init__(self, text: str, language: str | None) -> None:
         self.language = language

@@ -36,9 +36,10 @@ def problems(schema: dict[str, Any], arguments: object) -> str:
     return "; ".join(map(_describe, found))
 
 
-def validator(schema: dict[str, Any]) -> jsonschema_rs.Validator:
+def validator(schema: dict[str, Any], backtracks: int = 1_000_000) -> jsonschema_rs.Validator:
+    patterns = jsonschema_rs.FancyRegexOptions(backtrack_limit=backtracks)
     return jsonschema_rs.validator_for(
-        schema, retriever=_refuse, validate_formats=True, mask="the value"
+        schema, retriever=_refuse, validate_formats=True, mask="the value", pattern_options=patterns
     )
 
 
