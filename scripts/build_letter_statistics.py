@@ -3,7 +3,7 @@
     pip install wordfreq==3.1.1 django==5.2.20
     python scripts/build_letter_statistics.py GEORGIAN_WORDS
 
-GEORGIAN_WORDS is the list of bumbeishvili/GeoWordsDatabase, a word on each line. The lists in
+GEORGIAN_WORDS is words/bumbeishvili.txt of gamag/ka_GE.spell, a word on each line. The lists in
 common_words/ were written by a language model, the most frequent words first.
 """
 

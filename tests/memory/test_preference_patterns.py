@@ -21,7 +21,7 @@ STATED = {
         | დეტალურად მიპასუხეთ | отвечайте подробно""",
     ("response_tone", "casual"): "be more casual | შენობით მომმართე | обращайся ко мне на ты",
     ("preferred_name", "Nino"): "Call me Nino | you can call me Nino | Nino damidzaxe",
-    ("preferred_name", "sam"): "call me sam",
+    ("preferred_name", "dato"): "call me dato | dato damidzaxe",
     ("preferred_name", "ნინო"): "დამიძახე ნინო",
     ("preferred_name", "Саша"): "Зовите меня Саша",
     ("default_scope", "9"): """my default scope is 9 | use warehouse 9 by default

@@ -7,11 +7,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tether.language import georgian
 from tether.language.letters import STEPS_PER_NAT, statistics
 from tether.language.neutral import DOOR_WORDS, NEUTRAL_WORDS, STREET_WORDS
 
 NAMED = frozenset({"ka", "ka-Latn", "ru", "ru-Latn", "en"})
+WEIGHED = ("latin", "cyrillic")  # Any other script settles the matter alone.
 
 # Of a long message the two ends are read: what is pasted sits between them.
 END_CHARACTERS = 300
@@ -34,6 +34,7 @@ _NOT_PROSE = re.compile(r"[@_]|://|\w\.(?:com|net|org|io|ge|ru)\b|^\W*(?:[a-z]{1
 _SURNAME = re.compile(r"[A-Z][a-z]+(?:dze|shvili)")
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _APOSTROPHES = str.maketrans("’‘ʻʼ`İ", "'''''i", "\u00ad\u200b\u0301")
+_UKRAINIAN_I = re.compile(r"(?<=[а-я])i|i(?=[а-я])", re.I)  # Typed where a keyboard lacks і.
 _STRETCHED = re.compile(r"(.)\1{2,}")
 _RUSSIAN_DIGITS = re.compile(r"[46]?[a-z']+(?:[46][a-z']+)*")  # 4to, ho4u, xoro6o
 _KEYBOARD_CAPITALS = re.compile(r"[SCWZRTJ]?(?:[a-z]+[SCWZRTJ]+)+[a-z]*")
@@ -43,6 +44,7 @@ _KEYBOARD_CAPITALS = re.compile(r"[SCWZRTJ]?(?:[a-z]+[SCWZRTJ]+)+[a-z]*")
 class _Word:
     against: tuple[float, ...]  # What it counts against each language of its script.
     cost: float  # In the language it suits best; infinite where that does not know it whole.
+    common_in: frozenset[str]
 
 
 def detect(text: str) -> str | None:
@@ -51,7 +53,7 @@ def detect(text: str) -> str | None:
         text = f"{text[:END_CHARACTERS]} {text[-END_CHARACTERS:]}"
     text = unicodedata.normalize("NFKC", text).translate(_APOSTROPHES)
     prose = " ".join(chunk for chunk in text.split() if not _NOT_PROSE.search(chunk))
-    tokens = _TOKEN.findall(prose)
+    tokens = _TOKEN.findall(_UKRAINIAN_I.sub("і", prose))
     words = [word for token in tokens if (word := _as_word(token))]
     if all(len(word) == 1 for word in words) or _is_address(tokens):
         return None
@@ -60,14 +62,9 @@ def detect(text: str) -> str | None:
     for word in words:
         scripts[_script(word)].append(word)
     script = _main_script(scripts, first=_script(words[0]))
-    if script in ("latin", "cyrillic"):
+    if script in WEIGHED:
         return _likeliest(script, scripts[script])
     return "ka" if script == "georgian" else "other"
-
-
-def is_familiar(word: str) -> bool:
-    """Whether a word is in everyday use in some language, as names and brands are not."""
-    return _cost(word) <= FAMILIAR
 
 
 def _as_word(token: str) -> str | None:
@@ -102,21 +99,21 @@ def _script(word: str) -> str:
 
 
 def _main_script(scripts: dict[str, list[str]], first: str) -> str:
-    """Latin letters enter any language with products' names, so only everyday words count."""
+    """Latin letters enter any language with products' names, so mainly their grammar counts."""
 
     def weight(script: str) -> float:
-        if script == "latin":
-            return sum(_cost(word) <= EVERYDAY for word in scripts[script])
-        return 1.5 * len(scripts[script]) + (script == first)
+        if script != "latin":
+            return 1.5 * len(scripts[script]) + (script == first)
+        opening, *rest = scripts[script]
+        costs = map(_cost, [opening, *(word for word in rest if not word.istitle())])
+        return sum(1 if cost <= COMMON else 0.4 for cost in costs if cost <= FAMILIAR)
 
     return first if len(scripts) == 1 else max(scripts, key=weight)
 
 
 def _cost(token: str) -> float:
     script = _script(token)
-    if script == "georgian":
-        script, token = "latin", georgian.fold(token)
-    word = _read(script, token.lower()) if script != "other" and len(token) > 1 else None
+    word = _read(script, token.lower()) if script in WEIGHED and len(token) > 1 else None
     return word.cost if word else math.inf
 
 
@@ -124,22 +121,23 @@ def _likeliest(script: str, tokens: list[str]) -> str | None:
     read = [(token, word) for token in tokens if (word := _read(script, token.lower()))]
     if all(len(token) == 1 for token, _ in read):
         return None
+    if len(read) == 1 and len(read[0][1].common_in & NAMED) > 1:  # "da" is და, and да.
+        return None
     totals = _totals(script, read)
     best = min(totals, key=totals.__getitem__)
     language = best if best in NAMED else "other"
-    cheapest = min(word.cost for _, word in read)
-    if cheapest <= COMMON:
+    if any(best in word.common_in for _, word in read):
         return language
 
     # Without any grammar, it may be only the name of a person or a product.
+    cheapest = min(word.cost for _, word in read)
     lead = min(total for name, total in totals.items() if name != best and {name, best} & NAMED)
     lead -= totals[best]
     if script == "cyrillic":
         return language if cheapest <= FAMILIAR or lead >= SURE else "ru"
     capitalised = all(token[0].isupper() for token, _ in read)
-    if all(token[0].isupper() for token in tokens) and len(read) < len(
-        tokens
-    ):  # Beside a brand: "Toyota Prius".
+    beside_a_brand = len(read) < len(tokens)
+    if beside_a_brand and all(token[0].isupper() for token in tokens):  # "Toyota Prius"
         return None
     if cheapest <= FAMILIAR:
         return language
@@ -173,4 +171,6 @@ def _read(script: str, word: str) -> _Word | None:
             against = [min(cost, ENGLISH_TERM) for cost in against]
         elif not costs.listed and word.isascii():
             against[0] = min(against[0], STRAY_IN_ENGLISH)
-    return _Word(tuple(against), least if costs.listed else math.inf)
+    by_name = zip(statistics(script).languages, costs.by_language, strict=True)
+    common_in = frozenset(name for name, cost in by_name if cost <= COMMON)
+    return _Word(tuple(against), least if costs.listed else math.inf, common_in)

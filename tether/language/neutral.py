@@ -9,7 +9,7 @@ _UNITS = "gel usd eur gbp rub kg km cm mm ml gb tb mb xs xl xxl id sku sms pin o
 _BRANDS = """
 apple amazon puma zara mango visa mastercard paypal galaxy pixel pro max ultra airpods macbook
 tbc bog credo magti silknet cellfie glovo wolt bolt zoommer veli mymarket myauto aversi psp gpc
-nikora temu shein ozon wildberries yandex kaspi dhl fedex ups
+nikora temu shein ozon wildberries yandex kaspi dhl fedex ups xiaomi redmi
 """
 # Places and dishes that visitors write in any language.
 _GEORGIA = """
@@ -17,7 +17,16 @@ tbilisi batumi kutaisi rustavi gori zugdidi poti telavi borjomi bakuriani gudaur
 mtskheta sighnaghi kobuleti kakheti svaneti vake saburtalo rustaveli khachapuri khinkali churchkhela
 lobiani saperavi chacha
 """
-NEUTRAL_WORDS = frozenset(f"{_INTERJECTIONS} {_UNITS} {_BRANDS} {_GEORGIA}".split())
+_GIVEN_NAMES = """
+nino mariam mari tamar tamari tamuna tamta tako ana ani anano nana nata natia natela keti ketevan
+salome sopo sofo sopio maia manana marika eka ekaterine elene lika lali lela teona tatia khatia
+xatia khatuna xatuna mzia tinatin rusudan gvantsa gvanca irma lizi nutsa nuca tekla barbare
+giorgi gio gia goga davit daviti dato levan levani luka nika nikoloz nikolozi irakli zurab
+zura saba sandro aleksandre beka beqa lasha tornike shota vakhtang vakho vaxo otar oto temur temo
+guram gocha mamuka kakha kaxa zaza vano misha tengiz revaz rezo archil bacho tsotne andria gela
+"""
+GIVEN_NAMES = frozenset(_GIVEN_NAMES.split())
+NEUTRAL_WORDS = GIVEN_NAMES.union(f"{_INTERJECTIONS} {_UNITS} {_BRANDS} {_GEORGIA}".split())
 
 _STREETS = """
 st str street ave avenue rd road blvd boulevard lane square sq ул улица пр просп проспект пер

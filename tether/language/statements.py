@@ -18,7 +18,7 @@ _ALWAYS = (
 _WILL_YOU = (
     "(?:can|could|would|will) (?:you|u)|(?:can|could|shall) we|let'?s|you can|are you able to"
     "|(?:i |i'd |i would )?(?:want|need|like|prefer) (?:you to|(?:that |if )you)|try to|remember to"
-    "|შეგიძლიათ?|შეიძლება|იქნებ|მოდით?|(?:не )?мог(?:ли)? бы (?:вы|ты)|(?:вы |ты )?може(?:те|шь)"
+    "|შეგიძლიათ?|შეიძლება|იქნებ|მოდით?|(?:не )?мог(?:ли)? бы(?: вы| ты)?|(?:вы |ты )?може(?:те|шь)"
     "|можно|прошу|давай(?:те)?"
 )
 _JOINS = "and|but|so|then|also|და|მაგრამ|и|но|а"

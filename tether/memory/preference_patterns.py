@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tether.language import requests
-from tether.language.detection import is_familiar
+from tether.language import georgian, requests
+from tether.language.neutral import GIVEN_NAMES
 from tether.language.phrases import lowered, phrase
 from tether.language.statements import Phrasing, says_only, statements
 
@@ -68,13 +68,13 @@ _NO_NAME = phrase(
     r"|pls|plz|again|instead|anytime|directly|not|(?:mon|tues|wednes|thurs|fri|satur|sun)day",
     "რა|ასე|ისე|არ|так|не|как",
 )
+_KNOWN_NAMES = frozenset(map(georgian.fold, GIVEN_NAMES))
 
 
 def _name(typed: str) -> str | None:
-    """Without a capital to mark it, a name must not be an everyday word: "call me quick"."""
-    if _NO_NAME.fullmatch(lowered(typed)) or (not typed.istitle() and is_familiar(typed)):
-        return None
-    return typed
+    """Without a capital to mark it, a name must be a known one: "call me quick" gives none."""
+    marked = typed.istitle() and not _NO_NAME.fullmatch(lowered(typed))
+    return typed if marked or georgian.fold(typed) in _KNOWN_NAMES else None
 
 
 def _scope(typed: str) -> str | None:
