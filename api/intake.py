@@ -31,6 +31,8 @@ class Intake:
         except HTTPException as error:
             await refusal_response(TooLarge("too_large", error.detail))(scope, receive, send)
         except Refusal as refusal:
+            if scope["path"].startswith("/v1/domain-pack"):
+                refusal.details["registered"] = False
             await refusal_response(refusal)(scope, receive, send)
         except ClientDisconnect:
             pass
