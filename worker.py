@@ -1,5 +1,6 @@
 """Builds and runs a worker. Any number may serve one task queue."""
 
+import asyncio
 import importlib
 import inspect
 import pkgutil
@@ -14,6 +15,7 @@ from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxR
 import activities
 import workflows
 from activities.base import Activities, Supervision
+from tether.events.delivery import deliver_forever
 from tether.services import Services
 
 
@@ -64,5 +66,10 @@ def build(services: Services, temporal: Client) -> Worker:
 @asynccontextmanager
 async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     """Serves until the block ends, then lets the steps in flight finish."""
-    async with build(services, temporal):
-        yield
+    delivery = asyncio.create_task(deliver_forever(services))
+    try:
+        async with build(services, temporal):
+            yield
+    finally:
+        delivery.cancel()
+        await asyncio.wait([delivery])

@@ -1,0 +1,83 @@
+"""The tenant's webhook, and the log of what was sent to it."""
+
+from uuid import UUID
+
+import orjson
+from fastapi import APIRouter
+from pydantic import Field
+
+from api.auth import Business
+from api.context import Paged, Shared
+from models.tables.events import Event
+from tether.events import log, webhook
+from tether.http import check_url
+from tether.shape import Shape
+from tether.tenancy import audit
+
+router = APIRouter(prefix="/v1", tags=["events"])
+
+
+class NewWebhook(Shape):
+    url: str = Field(max_length=2000)
+
+
+def _view(event: Event) -> dict[str, object]:
+    return {
+        "id": event.id,
+        "type": event.type,
+        "created_at": event.created_at,
+        "conversation_id": event.conversation_id,
+        "status": event.status,
+        "next_attempt_at": event.due_at,
+        "attempts": event.attempts,
+    }
+
+
+@router.get("/webhook")
+async def read_webhook(caller: Business, services: Shared) -> dict[str, str | None]:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        return {"url": await webhook.url(tx)}
+
+
+@router.put("/webhook")
+async def set_webhook(new: NewWebhook, caller: Business, services: Shared) -> dict[str, str]:
+    url = new.url.strip()
+    check_url(url, allow_private=services.settings.allow_private_hosts)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        await webhook.register(tx, url, caller.actor)
+    return {"url": url}
+
+
+@router.delete("/webhook", status_code=204)
+async def remove_webhook(caller: Business, services: Shared) -> None:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        await webhook.remove(tx, caller.actor)
+
+
+@router.get("/events")
+async def list_events(
+    caller: Business,
+    services: Shared,
+    page: Paged,
+    type: log.EventType | None = None,
+    status: log.Status | None = None,
+) -> dict[str, object]:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        events, cursor = await log.listed(tx, page, type, status)
+    return {"events": [_view(event) for event in events], "next_cursor": cursor}
+
+
+@router.get("/events/{event_id}")
+async def read_event(event_id: UUID, caller: Business, services: Shared) -> dict[str, object]:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        event = await log.find(tx, event_id)
+    return _view(event) | {"data": orjson.loads(event.data)}
+
+
+@router.post("/events/{event_id}/redeliver", status_code=202)
+async def redeliver_event(event_id: UUID, caller: Business, services: Shared) -> dict[str, object]:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        event = await log.requeue(tx, event_id)
+        await webhook.require(tx)
+        await audit.record(tx, caller.actor, "event.redelivered", event.id)
+    return _view(event)

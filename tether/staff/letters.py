@@ -1,0 +1,73 @@
+"""The words of the mail that staff get, in the two languages that a pack may name."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    text: str
+
+
+_LETTERS = {
+    "approval_needed": {
+        "en": Letter(
+            "An action needs your approval",
+            "This action is waiting for a decision by staff:\n\n{summary}\n\n"
+            "Approve or reject it in the dashboard. Opening the link decides nothing.\n\n{link}",
+        ),
+        "ka": Letter(
+            "მოქმედება თქვენს დადასტურებას ელოდება",
+            "ეს მოქმედება თანამშრომლის გადაწყვეტილებას ელოდება:\n\n{summary}\n\n"
+            "დაადასტურეთ ან უარყავით მართვის პანელში. ბმულის გახსნით არაფერი დასტურდება.\n\n{link}",
+        ),
+    },
+    "outcome_unknown": {
+        "en": Letter(
+            "An action's outcome is unknown",
+            "Tether cannot tell whether your system carried this out, and will not try again:"
+            "\n\n{summary}\n\nCheck in your system, then record the outcome here:\n\n{link}",
+        ),
+        "ka": Letter(
+            "მოქმედების შედეგი უცნობია",
+            "უცნობია, შეასრულა თუ არა თქვენმა სისტემამ ეს მოქმედება. ხელახლა აღარ გაიგზავნება:"
+            "\n\n{summary}\n\nშეამოწმეთ თქვენს სისტემაში და შედეგი აქ მიუთითეთ:\n\n{link}",
+        ),
+    },
+    "handoff": {
+        "en": Letter(
+            "A customer is waiting for a person",
+            "A conversation was handed to staff. The assistant stays silent until you release it."
+            "\n\nRead it and reply here:\n\n{link}",
+        ),
+        "ka": Letter(
+            "მომხმარებელი თანამშრომელს ელოდება",
+            "საუბარი თანამშრომლებს გადმოეცა. ასისტენტი არ უპასუხებს, სანამ საუბარს არ დაუბრუნებთ."
+            "\n\nწაიკითხეთ და უპასუხეთ აქ:\n\n{link}",
+        ),
+    },
+    "sign_in": {
+        "en": Letter(
+            "Your sign-in link",
+            "Open this link to sign in to the dashboard. It works once, for {minutes} minutes."
+            "\n\n{link}\n\nIf you did not ask for it, ignore this mail.",
+        ),
+        "ka": Letter(
+            "შესასვლელი ბმული",
+            "მართვის პანელში შესასვლელად გახსენით ეს ბმული. ის ერთჯერადია და {minutes} წუთი"
+            " მოქმედებს.\n\n{link}\n\nთუ ბმული არ მოგითხოვიათ, ეს წერილი უგულებელყავით.",
+        ),
+    },
+}
+
+
+def write(
+    kind: str, language: str | None, *, business: str, link: str, summary: str, minutes: int
+) -> Letter:
+    letter = _LETTERS[kind][language or "en"]
+    # A summary holds a customer's words, which must not pass for Tether's.
+    quoted = "\n".join(f"> {line}" for line in summary.splitlines())
+    return Letter(
+        f"{business}: {letter.subject}",
+        letter.text.format(summary=quoted, link=link, minutes=minutes),
+    )

@@ -1,0 +1,79 @@
+"""Links into the dashboard. A sign-in link works once, briefly, and is stored hashed."""
+
+import math
+import secrets
+from datetime import datetime
+from uuid import UUID
+
+from models.tables.sign_in import SignInLink
+from tether.db import Tx
+from tether.errors import TooFast, Unauthenticated
+from tether.staff import notices
+from tether.tenancy import keys
+
+LIFETIME_MINUTES = 15
+REQUESTS_PER_EMAIL = 5  # In a link's lifetime, so whoever is refused has just been sent links.
+REQUESTS_PER_CLIENT = 60
+
+# Of a grant: it has not expired, and the key that asked for it, if one did, is still in use.
+LIVE = f"""
+    expires_at > now()
+    and (key_id is null or exists (select from keys where keys.id = key_id and {keys.LIVE}))
+"""
+
+
+def dashboard(base_url: str, place: str) -> str:
+    """The place is in the fragment, which reaches no server: a scanner's GET uses nothing up."""
+    return f"{base_url.rstrip('/')}/dashboard#/{place}"
+
+
+async def request(tx: Tx, email: str, client_address: str) -> None:
+    """In a system transaction. The caller sees no difference if the email is unknown."""
+    await _admit(tx, f"client:{client_address}", REQUESTS_PER_CLIENT)
+    await _admit(tx, f"email:{email}", REQUESTS_PER_EMAIL)
+    await notices.sign_in(tx, email)
+
+
+async def _admit(tx: Tx, subject: str, most: int) -> None:
+    digest = keys.digest(subject)
+    await tx.execute("delete from link_requests where subject = $1 and ends_at <= now()", digest)
+    [(hits, left)] = await tx.records(
+        "insert into link_requests as seen (subject, ends_at, hits)"
+        " values ($1, now() + make_interval(mins => $2), 1)"
+        " on conflict (subject) do update set hits = seen.hits + 1 returning hits, ends_at - now()",
+        digest,
+        LIFETIME_MINUTES,
+    )
+    if hits > most:
+        wait = math.ceil(left.total_seconds())
+        message = f"Too many links were asked for. Use one already sent, or wait {wait} s."
+        raise TooFast("rate_limited", message, wait)
+
+
+async def issue(
+    tx: Tx, base_url: str, member_id: UUID, key_id: UUID | None = None
+) -> tuple[str, datetime]:
+    token = secrets.token_urlsafe(32)
+    expires_at = await tx.value(
+        "insert into sign_in_links (id, tenant_id, digest, member_id, key_id, expires_at) values"
+        " (gen_random_uuid(), current_tenant(), $1, $2, $3, now() + make_interval(mins => $4))"
+        " returning expires_at",
+        keys.digest(token),
+        member_id,
+        key_id,
+        LIFETIME_MINUTES,
+    )
+    return dashboard(base_url, f"sign-in/{token}"), expires_at
+
+
+async def use(tx: Tx, token: str) -> SignInLink:
+    """In a system transaction."""
+    query = f"delete from sign_in_links where digest = $1 and {LIVE} returning *"
+    if link := await tx.first(SignInLink, query, keys.digest(token)):
+        return link
+    raise Unauthenticated("invalid_link", "This link has expired or was used. Ask for a new one.")
+
+
+async def sweep(tx: Tx) -> None:
+    await tx.execute("delete from sign_in_links where expires_at < now()")
+    await tx.execute("delete from link_requests where ends_at < now()")

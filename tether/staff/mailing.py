@@ -1,0 +1,71 @@
+"""Turns queued mail into letters and sends them."""
+
+import logging
+from datetime import timedelta
+from uuid import UUID
+
+from models.tables.staff import Mail
+from tether.db import Tx
+from tether.events.outbox import SEND_SECONDS, claim
+from tether.mail.smtp import Smtp, Undelivered
+from tether.packs import store as packs
+from tether.services import Services
+from tether.staff import letters, links
+from tether.tenancy import tenants
+
+LONGEST_WAIT_SECONDS = 300
+KEPT = timedelta(days=3)
+
+log = logging.getLogger(__name__)
+
+
+async def send_next(services: Services, smtp: Smtp, tenant_id: UUID) -> bool:
+    async with services.db.tenant(tenant_id) as tx:
+        if (mail := await claim(tx, Mail)) is None:
+            return False
+    # Apart from the claim: removing a member locks these two rows in the opposite order.
+    async with services.db.tenant(tenant_id) as tx:
+        to = await tx.value("select email from staff where id = $1 for key share", mail.member_id)
+        if to is None:
+            return True
+        letter = await _letter(tx, mail, services.settings.url)
+
+    wait = None
+    try:
+        await smtp.send(mail.id, to, letter.subject, letter.text, SEND_SECONDS)
+    except Undelivered as failure:
+        log.warning(
+            "Mail %s is %s: %s", mail.id, "dropped" if failure.final else "delayed", failure
+        )
+        if not failure.final:
+            wait = timedelta(seconds=min(2**mail.tries, LONGEST_WAIT_SECONDS))
+
+    async with services.db.tenant(tenant_id) as tx:
+        if wait:
+            await tx.execute("update mail set due_at = now() + $2 where id = $1", mail.id, wait)
+        else:
+            await tx.execute("delete from mail where id = $1", mail.id)
+    return True
+
+
+async def _letter(tx: Tx, mail: Mail, base_url: str) -> letters.Letter:
+    if mail.kind == "sign_in":
+        # Issued only now, so that the queue holds no token and a late mail still works.
+        link, _ = await links.issue(tx, base_url, mail.member_id)
+    elif mail.action_id:
+        link = links.dashboard(base_url, f"approvals/{mail.action_id}")
+    else:
+        link = links.dashboard(base_url, f"inbox/{mail.conversation_id}")
+    tenant = await tenants.current(tx)
+    return letters.write(
+        mail.kind,
+        (await packs.load(tx, tenant.pack_version)).language,
+        business=tenant.name,
+        link=link,
+        summary=mail.summary or "",
+        minutes=links.LIFETIME_MINUTES,
+    )
+
+
+async def sweep(tx: Tx) -> None:
+    await tx.execute("delete from mail where created_at < now() - $1::interval", KEPT)

@@ -1,0 +1,69 @@
+"""The people who get a tenant's notices and may sign in to its dashboard."""
+
+from uuid import UUID
+
+from models.tables.staff import Member
+from tether.db import Tx
+from tether.errors import Conflict, NotFound
+from tether.mail.address import Email
+from tether.shape import Shape
+from tether.tenancy import audit
+from tether.tenancy.owners import HostId
+from tether.tenancy.tenants import Name
+
+MAX_MEMBERS = 200
+
+
+class NewMember(Shape):
+    email: Email
+    name: Name | None = None
+    user_id: HostId | None = None
+
+
+def view(member: Member) -> dict[str, object]:
+    return member.model_dump(exclude={"tenant_id"})
+
+
+async def add(tx: Tx, new: NewMember, actor: str) -> Member:
+    # Two additions at once must not both take the last place.
+    await tx.execute("select from tenants where id = current_tenant() for no key update")
+    if (
+        await tx.value("select count(*) from staff where tenant_id = current_tenant()")
+        >= MAX_MEMBERS
+    ):
+        raise Conflict("too_many_staff", f"The limit is {MAX_MEMBERS} members. Remove one first.")
+    member = await tx.first(
+        Member,
+        "insert into staff (id, tenant_id, email, name, user_id)"
+        " values (gen_random_uuid(), current_tenant(), $1, $2, $3)"
+        " on conflict do nothing returning *",
+        new.email,
+        new.name,
+        new.user_id or new.email,
+    )
+    if member is None:
+        raise Conflict(
+            "already_staff", "A member already has this email or user id. GET /v1/staff lists them."
+        )
+    await audit.record(tx, actor, "staff.added", member.id)
+    return member
+
+
+async def hold(tx: Tx, member_id: UUID) -> Member:
+    """The member, who cannot be removed until this transaction ends."""
+    if member := await tx.first(
+        Member, "select * from staff where id = $1 for key share", member_id
+    ):
+        return member
+    raise _unknown()
+
+
+async def remove(tx: Tx, member_id: UUID, actor: str) -> None:
+    """Their sign-ins, links and unsent mail go with them."""
+    if not await tx.value("delete from staff where id = $1 returning true", member_id):
+        raise _unknown()
+    await audit.record(tx, actor, "staff.removed", member_id)
+
+
+def _unknown() -> NotFound:
+    return NotFound("unknown_staff", "No member has this id. GET /v1/staff lists them.")
