@@ -9,41 +9,78 @@ from fastapi.security import APIKeyHeader
 from models.tables.tenancy import Tenant
 from tether.errors import Forbidden, Invalid, Unauthenticated
 from tether.services import Services
+from tether.staff import sign_ins
 from tether.tenancy import keys, rates, tokens
 from tether.tenancy.callers import Caller
 from tether.tenancy.keys import KeyKind
 from tether.tenancy.owners import MAX_ID_LENGTH, Owner
 from tether.tenancy.tenants import ANY_ORIGIN
 
+COOKIE = "tether_sign_in"
+SAFE_METHODS = ("GET", "HEAD")
+
 ApiKey = Annotated[str | None, Security(APIKeyHeader(name="X-Api-Key", auto_error=False))]
 
 
 class Allow:
-    """Lets in the given kinds of key. A customer token narrows even a secret key to a guest's."""
+    """Lets in the given kinds of key. A customer token narrows even a secret key to a guest's.
+
+    A dashboard's sign-in counts as the secret key with that member as its user.
+    """
 
     def __init__(self, *kinds: KeyKind) -> None:
         self.kinds = kinds
 
     async def __call__(self, request: Request, key: ApiKey) -> Caller:
+        if "x-api-key" not in request.headers and COOKIE in request.cookies:
+            caller = await _by_cookie(request)
+        else:
+            caller = await self._by_key(request, key)
+        if caller.key_kind == "secret" and not (caller.is_business or "publishable" in self.kinds):
+            raise Forbidden("staff_only", "This route is not a customer's. Leave out the token.")
+        return caller
+
+    async def _by_key(self, request: Request, key: str | None) -> Caller:
         services: Services = request.app.state.services
         if _is_admin(services, key):
             raise self._wrong_key()
         tenant, key_id, kind = await _find(services, key)
         if kind not in self.kinds:
             raise self._wrong_key()
-        address = request.client.host if request.client else ""
+        address = client_address(request)
         if kind == "publishable":
             _check_origin(tenant, request.headers.get("origin"))
             async with services.db.tenant(tenant.id) as tx:
                 await rates.admit(tx, address, services.settings.publishable_requests_per_minute)
-        caller = Caller(tenant, key_id, kind, _owner(request, tenant, kind), address)
-        if kind == "secret" and not caller.is_business and "publishable" not in self.kinds:
-            raise Forbidden("staff_only", "This route is not a customer's. Leave out the token.")
-        return caller
+        return Caller(tenant, key_id, kind, _owner(request, tenant, kind), address)
 
     def _wrong_key(self) -> Forbidden:
         code = "secret_key_required" if "publishable" not in self.kinds else "wrong_key"
         return Forbidden(code, f"This route takes a tenant's {' or '.join(self.kinds)} key.")
+
+
+async def signed_in(request: Request) -> sign_ins.SignedIn:
+    services: Services = request.app.state.services
+    async with services.db.system() as tx:
+        current = await sign_ins.find(tx, request.cookies.get(COOKIE, ""))
+    if request.method not in SAFE_METHODS and not hmac.compare_digest(
+        request.headers.get("x-csrf-token", "").encode(), current.csrf_token.encode()
+    ):
+        raise Forbidden(
+            "invalid_csrf_token", "Send GET /v1/sign-in's `csrf_token` as X-CSRF-Token."
+        )
+    return current
+
+
+async def _by_cookie(request: Request) -> Caller:
+    current = await signed_in(request)
+    token = request.headers.get("x-tether-customer-token")
+    owner = current.owner if token is None else tokens.verify(current.tenant, token)
+    return Caller(current.tenant, current.key_id, "secret", owner, client_address(request))
+
+
+def client_address(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
 async def allow_admin(request: Request, key: ApiKey) -> None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from demo.catalog import PACK, tools_at
 
 SHOP_NAME = "Demo Shop"
+STAFF = {"email": "support@shop.example", "name": "Support"}
 DOCUMENTS = Path(__file__).parent / "documents"
 
 
@@ -55,6 +56,14 @@ async def register(tether: httpx2.AsyncClient, account: Account, shop_url: str, 
             await _call(tether, key, "POST", "/v1/knowledge", document)
             account.documents.append(name)
             account.save(file)
+
+
+async def dashboard_link(tether: httpx2.AsyncClient, account: Account) -> str:
+    """A link that signs in the shop's first member of staff, added here if there is none."""
+    key = account.secret_key
+    staff = (await _call(tether, key, "GET", "/v1/staff"))["staff"]
+    member = staff[-1] if staff else await _call(tether, key, "POST", "/v1/staff", STAFF)
+    return str((await _call(tether, key, "POST", f"/v1/staff/{member['id']}/sign-in-link"))["url"])
 
 
 async def _call(

@@ -11,7 +11,7 @@ import httpx2
 import uvicorn
 from fastapi import FastAPI
 
-from demo.account import open_account, register
+from demo.account import dashboard_link, open_account, register
 from demo.shop import create_app
 from demo.store import DEMO_CUSTOMER
 
@@ -35,7 +35,7 @@ async def running(tether_url: str, admin_key: str, folder: Path) -> AsyncIterato
             async with serving(create_app(account), listener) as url:
                 await register(tether, account, url, file)
                 yield RunningShop(
-                    links={"Shop": url},
+                    links={"Shop": url, "Dashboard": await dashboard_link(tether, account)},
                     settings={
                         "TETHER_API_KEY": account.secret_key,
                         "TETHER_PUBLISHABLE_KEY": account.publishable_key,

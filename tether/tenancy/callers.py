@@ -11,7 +11,7 @@ class Caller:
     """Who sent a request: a key of a tenant and, if it vouches for one, a customer or staff."""
 
     tenant: Tenant
-    key_id: UUID
+    key_id: UUID | None  # None for staff who signed in by a mailed link.
     key_kind: KeyKind
     owner: Owner | None
     address: str
