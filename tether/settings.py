@@ -71,6 +71,7 @@ class Settings(BaseSettings):
     model_prices: dict[str, Price] = {}
     model_context_tokens: PositiveInt = 128_000
     embedding_model: str | None = None
+    knowledge_min_similarity: float = Field(default=0.35, ge=-1, le=1)
     response_threading: bool = False
 
     # A turn

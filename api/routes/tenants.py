@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from api.auth import Admin, Business
 from api.context import Paged, Shared
 from models.tables.tenancy import AuditEntry, Tenant
+from tether.knowledge.library import GLOBAL
 from tether.shape import Shape
 from tether.spend import meters
 from tether.tenancy import audit, keys, tenants, tokens
@@ -61,7 +62,7 @@ async def create_tenant(new: tenants.NewTenant, services: Shared) -> CreatedTena
 @router.get("/admin/tenants", dependencies=[Admin])
 async def list_tenants(services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.system() as tx:
-        rows, cursor = await page.of(tx, Tenant, "select * from tenants")
+        rows, cursor = await page.of(tx, Tenant, "select * from tenants where id <> $1", GLOBAL)
     return {"tenants": [_view(row) for row in rows], "next_cursor": cursor}
 
 

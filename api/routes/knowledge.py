@@ -1,0 +1,150 @@
+"""Documents: a tenant's own under /v1/knowledge, and everyone's under /v1/admin/knowledge."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel, Field
+
+from api.auth import Admin, Business
+from api.context import Paged, Shared, Temporal
+from api.drafts import DRAFT_BODY, Sent
+from models.tables.knowledge import Document
+from models.tables.tenancy import Tenant
+from tether.knowledge import documents, library, retrieval
+from tether.shape import Shape
+from tether.tenancy import audit, tenants
+from tether.tenancy.owners import OwnerKind
+from workflows import indexing
+
+Status = Literal["indexing", "ready", "failed"]
+
+
+class DocumentView(BaseModel):
+    id: UUID
+    status: Status
+    reason: str | None
+    title: str
+    url: str | None
+    audience: list[OwnerKind]
+    site: str | None
+    version: int
+    serving_version: int | None
+    chunks: int
+    embedding_model: str | None
+    created_at: datetime
+    updated_at: datetime
+
+
+class Search(Shape):
+    query: str = Field(min_length=1, max_length=16_000)
+    limit: int = Field(default=5, ge=1, le=50)
+    audience: OwnerKind = "staff"
+
+
+class Result(retrieval.Passage, frozen=True):
+    relevant: bool
+
+
+class Results(BaseModel):
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Keeper:
+    """Whose library a request is about, and who is asking."""
+
+    tenant: Tenant
+    actor: str
+
+
+async def _business(caller: Business) -> Keeper:
+    return Keeper(caller.tenant, caller.actor)
+
+
+async def _admin(services: Shared, _: None = Admin) -> Keeper:
+    async with services.db.tenant(library.GLOBAL) as tx:
+        await library.open_global(tx)
+        return Keeper(await tenants.current(tx), "admin")
+
+
+def _view(document: Document) -> DocumentView:
+    return DocumentView(**vars(document))
+
+
+def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
+    router = APIRouter(prefix=prefix, tags=["knowledge"])
+    allowed = Depends(who)
+
+    @router.post("", status_code=202, openapi_extra=DRAFT_BODY)
+    async def add_document(
+        keeper: Annotated[Keeper, allowed], draft: Sent, services: Shared, temporal: Temporal
+    ) -> DocumentView:
+        async with services.db.tenant(keeper.tenant.id) as tx:
+            document = await documents.add(tx, draft)
+            await audit.record(tx, keeper.actor, "document.added", document.id)
+        await indexing.wake(temporal, services.settings, keeper.tenant.id)
+        return _view(document)
+
+    @router.get("")
+    async def list_documents(
+        keeper: Annotated[Keeper, allowed],
+        services: Shared,
+        page: Paged,
+        status: Annotated[Status | None, Query()] = None,
+    ) -> dict[str, object]:
+        query = (
+            "select * from documents"
+            " where tenant_id = current_tenant() and status = coalesce($1, status)"
+        )
+        async with services.db.tenant(keeper.tenant.id) as tx:
+            rows, cursor = await page.of(tx, Document, query, status)
+        return {"documents": [_view(row) for row in rows], "next_cursor": cursor}
+
+    @router.post("/search")
+    async def search_documents(
+        keeper: Annotated[Keeper, allowed], search: Search, services: Shared
+    ) -> Results:
+        hits = await retrieval.search(
+            services, keeper.tenant, search.query, search.audience, limit=search.limit
+        )
+        return Results(results=[Result(**vars(hit.passage), relevant=hit.relevant) for hit in hits])
+
+    @router.get("/{document_id}")
+    async def read_document(
+        keeper: Annotated[Keeper, allowed], document_id: UUID, services: Shared
+    ) -> DocumentView:
+        async with services.db.tenant(keeper.tenant.id) as tx:
+            return _view(await documents.get(tx, document_id))
+
+    @router.put("/{document_id}", status_code=202, openapi_extra=DRAFT_BODY)
+    async def replace_document(
+        keeper: Annotated[Keeper, allowed],
+        document_id: UUID,
+        draft: Sent,
+        services: Shared,
+        temporal: Temporal,
+    ) -> DocumentView:
+        async with services.db.tenant(keeper.tenant.id) as tx:
+            document = await documents.replace(tx, document_id, draft)
+            await audit.record(tx, keeper.actor, "document.replaced", document_id)
+        await indexing.wake(temporal, services.settings, keeper.tenant.id)
+        return _view(document)
+
+    @router.delete("/{document_id}", status_code=204)
+    async def delete_document(
+        keeper: Annotated[Keeper, allowed], document_id: UUID, services: Shared
+    ) -> None:
+        async with services.db.tenant(keeper.tenant.id) as tx:
+            await documents.delete(tx, document_id)
+            await audit.record(tx, keeper.actor, "document.deleted", document_id)
+
+    return router
+
+
+router = APIRouter()
+router.include_router(_routes("/v1/knowledge", _business))
+router.include_router(_routes("/v1/admin/knowledge", _admin))

@@ -1,0 +1,157 @@
+"""Adding, replacing and deleting documents. After a commit, `workflows.indexing.wake` indexes them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from uuid import UUID
+
+from models.tables.knowledge import Document
+from tether.db import Tx
+from tether.errors import NotFound
+from tether.knowledge import library, postings
+from tether.knowledge.cutting import MAX_TITLE, UNTITLED
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A version to be indexed. A replacement keeps the title, URL and audience that it leaves out."""
+
+    content: bytes
+    title: str | None = None
+    url: str | None = None
+    audience: Sequence[str] | None = None
+    filename: str | None = None  # Without one, the content is Markdown or plain text in UTF-8.
+    content_type: str | None = None
+
+    @property
+    def digest(self) -> bytes:
+        digest = sha256(self.content)
+        digest.update(f"\0{self.title}".encode())
+        return digest.digest()
+
+
+async def get(tx: Tx, document_id: UUID) -> Document:
+    query = "select * from documents where id = $1 and tenant_id = current_tenant()"
+    return _found(await tx.first(Document, query, document_id))
+
+
+async def add(tx: Tx, draft: Draft) -> Document:
+    document = await _insert(tx, draft, site=None)
+    assert document, "Only pages can collide."
+    return document
+
+
+async def replace(tx: Tx, document_id: UUID, draft: Draft) -> Document:
+    """The old version is served until the new one is whole."""
+    document = await tx.first(
+        Document,
+        """
+        update documents set version = version + 1, status = 'indexing', reason = null,
+            audience = coalesce($2, audience), embedding_model = null, embed_after = now(),
+            updated_at = now()
+        where id = $1 and tenant_id = current_tenant() returning *
+        """,
+        document_id,
+        draft.audience,
+    )
+    await _keep_upload(tx, _found(document).id, draft)
+    return _found(document)
+
+
+async def delete(tx: Tx, document_id: UUID) -> None:
+    await library.lock(tx)
+    await withdraw(tx, await get(tx, document_id))
+    await tx.execute("delete from documents where id = $1", document_id)
+
+
+async def withdraw(tx: Tx, document: Document) -> None:
+    """Takes the version that is being served out of the keyword index. Lock the library first."""
+    first = await tx.value(
+        "select number from chunks where document_id = $1 and version = $2 and position = 0",
+        document.id,
+        document.serving_version,
+    )
+    if first is not None:
+        await postings.remove(tx, range(first, first + document.chunks))
+        await tx.execute(
+            "update libraries set chunks = chunks - $1 where tenant_id = current_tenant()",
+            document.chunks,
+        )
+
+
+async def put_page(tx: Tx, *, site: str, url: str, title: str | None, text: str) -> bool:
+    """Adds or replaces a crawled page. False if it is as it was, and so needs no indexing."""
+    draft = Draft(text.encode(), title=title and title[:MAX_TITLE], url=url)
+    if await _insert(tx, draft, site):
+        return True
+    [page] = await tx.records(
+        """
+        update documents d set site = $1
+        where tenant_id = current_tenant() and url = $2 and site is not null
+        returning id, status, (select digest from uploads where document_id = d.id)
+        """,
+        site,
+        url,
+    )
+    if changed := page["digest"] != draft.digest or page["status"] == "failed":
+        await replace(tx, page["id"], draft)
+    return bool(changed)
+
+
+async def remove_pages(tx: Tx, *, site: str, keep: Collection[str]) -> int:
+    """Deletes the site's pages whose URLs are not in `keep`, and counts them."""
+    await library.lock(tx)
+    gone = await tx.records(
+        "select id from documents where tenant_id = current_tenant() and site = $1"
+        " and url <> all($2)",
+        site,
+        list(keep),
+    )
+    for page in gone:
+        await delete(tx, page["id"])
+    return len(gone)
+
+
+async def _insert(tx: Tx, draft: Draft, site: str | None) -> Document | None:
+    document = await tx.first(
+        Document,
+        """
+        insert into documents (id, tenant_id, title, url, site, audience, status, version, chunks)
+        values (gen_random_uuid(), current_tenant(), $1, $2, $3, $4, 'indexing', 1, 0)
+        on conflict do nothing returning *
+        """,
+        draft.title or draft.filename or UNTITLED,
+        draft.url,
+        site,
+        draft.audience or library.EVERYONE,
+    )
+    if document:
+        await _keep_upload(tx, document.id, draft)
+    return document
+
+
+async def _keep_upload(tx: Tx, document_id: UUID, draft: Draft) -> None:
+    await tx.execute(
+        """
+        insert into uploads as old
+            (document_id, tenant_id, title, url, filename, content_type, content, digest)
+        values ($1, current_tenant(), $2, $3, $4, $5, $6, $7)
+        on conflict (document_id, tenant_id) do update
+        set title = coalesce(excluded.title, old.title), url = coalesce(excluded.url, old.url),
+            filename = excluded.filename, content_type = excluded.content_type,
+            content = excluded.content, digest = excluded.digest
+        """,
+        document_id,
+        draft.title,
+        draft.url,
+        draft.filename,
+        draft.content_type,
+        draft.content,
+        draft.digest,
+    )
+
+
+def _found(document: Document | None) -> Document:
+    if document is None:
+        raise NotFound("unknown_document", "No document has this id.")
+    return document

@@ -1,0 +1,221 @@
+"""The steps from an upload to a served document: cut, embed, publish. Each may be run again."""
+
+import asyncio
+from contextlib import aclosing
+from datetime import timedelta
+from uuid import UUID
+
+from models.contracts.knowledge import Due
+from models.tables.knowledge import Document
+from tether.db import Database, Tx
+from tether.knowledge import cutting, documents, library, postings, vectors
+from tether.knowledge.vectors import Vector
+from tether.services import Services
+from tether.spend.metered import Metered
+from tether.tenancy import tenants
+
+DUE_AT_ONCE = 20
+CUTTING_MINUTES = 15
+EMBEDDING_SECONDS = 120
+CHUNKS_PER_REQUEST = 32  # The most that some self-hosted servers take.
+CHUNKS_PER_STEP = 512
+EMBEDDING_PAUSE = timedelta(minutes=5)
+
+_TO_EMBED = """(
+    $1::text is not null and embedding_model is distinct from $1 and embed_after <= now()
+    and (status = 'indexing' or serving_version is not null)
+)"""
+_STILL_DUE = "id = $1 and version = $2 and tenant_id = current_tenant()"
+
+
+async def tenants_due(tx: Tx, model: str | None) -> list[UUID]:
+    query = f"select distinct tenant_id from documents where status = 'indexing' or {_TO_EMBED}"
+    return [row["tenant_id"] for row in await tx.records(query, model)]
+
+
+async def due(tx: Tx, model: str | None) -> list[Due]:
+    """New versions come before documents that only lack the current model's vectors."""
+    rows = await tx.records(
+        f"""
+        select tenant_id, id as document_id, version,
+            (select content is not null from uploads where document_id = d.id) as to_cut,
+            {_TO_EMBED} as to_embed, status = 'indexing' as to_publish
+        from documents d where tenant_id = current_tenant() and (status = 'indexing' or {_TO_EMBED})
+        order by to_publish desc, updated_at limit {DUE_AT_ONCE}
+        """,
+        model,
+    )
+    return [Due(**row) for row in rows]
+
+
+async def cut(db: Database, due: Due) -> bool:
+    """Stores the version's chunks, not yet served. False if it failed, or is no longer wanted."""
+    async with db.tenant(due.tenant_id) as tx:
+        uploads = await tx.records(
+            "select title, filename, content_type, content from uploads"
+            f" where document_id = (select id from documents where {_STILL_DUE})",
+            due.document_id,
+            due.version,
+        )
+    if not uploads or uploads[0]["content"] is None:
+        return bool(uploads)
+    *label, content = uploads[0]
+    position = 0
+    try:
+        async with (
+            asyncio.timeout(CUTTING_MINUTES * 60) as limit,
+            aclosing(cutting.cut(cutting.Label(*label), content)) as batches,
+        ):
+            async for batch in batches:
+                if batch.failure:
+                    await fail(db, due, batch.failure)
+                    return False
+                if not await _store(db, due, position, batch):
+                    return False
+                position += len(batch.pieces)
+    except TimeoutError:
+        if not limit.expired():
+            raise
+        await fail(db, due, f"Reading it took over {CUTTING_MINUTES} minutes. Split it in parts.")
+        return False
+    async with db.tenant(due.tenant_id) as tx:
+        if wanted := await _hold(tx, due):
+            await tx.execute(
+                "update uploads set content = null, found_title = $2 where document_id = $1",
+                due.document_id,
+                batch.title,
+            )
+    return wanted is not None
+
+
+async def _store(db: Database, due: Due, position: int, batch: cutting.Batch) -> bool:
+    async with db.tenant(due.tenant_id) as tx:
+        if document := await _hold(tx, due):
+            await tx.execute_many(
+                """
+                insert into chunks (id, tenant_id, document_id, version, position, audience, text, terms)
+                values (gen_random_uuid(), current_tenant(), $1, $2, $3, $4, $5, $6)
+                on conflict do nothing
+                """,
+                [
+                    (document.id, due.version, at, library.bits(document.audience), text, terms)
+                    for at, (text, terms) in enumerate(batch.pieces, position)
+                ],
+            )
+    return document is not None
+
+
+async def embed(services: Services, due: Due) -> bool:
+    """Gives some more chunks their vectors. True once none is left without."""
+    if not (model := services.settings.embedding_model):
+        return True
+    async with services.db.tenant(due.tenant_id) as tx:
+        chunks = await tx.records(
+            f"""
+            select c.id, c.text, case when c.number is null then u.found_title else d.title end
+            from (select * from documents where {_STILL_DUE}) d
+                join uploads u on u.document_id = d.id
+                join chunks c on c.document_id = d.id and c.version =
+                    case d.status when 'indexing' then d.version else d.serving_version end
+            where (select model from embeddings where chunk_id = c.id) is distinct from $3
+            order by c.position limit {CHUNKS_PER_STEP}
+            """,
+            due.document_id,
+            due.version,
+            model,
+        )
+        if not chunks:
+            await _mark_embedded(tx, due, model)
+            return True
+        metered = Metered(services, await tenants.current(tx), "embedding")
+    for start in range(0, len(chunks), CHUNKS_PER_REQUEST):
+        batch = chunks[start : start + CHUNKS_PER_REQUEST]
+        texts = [f"{title}\n{text}" for _, text, title in batch]
+        found = await metered.embed(model, texts, timeout=EMBEDDING_SECONDS)
+        fitted = [Vector.of(model, values) for values in found]
+        async with services.db.tenant(due.tenant_id) as tx:
+            await vectors.store(tx, [chunk["id"] for chunk in batch], fitted)
+            if whole := start + len(batch) == len(chunks) < CHUNKS_PER_STEP:
+                await _mark_embedded(tx, due, model)
+    return whole
+
+
+async def _mark_embedded(tx: Tx, due: Due, model: str) -> None:
+    await tx.execute(
+        f"update documents set embedding_model = $3 where {_STILL_DUE}",
+        due.document_id,
+        due.version,
+        model,
+    )
+
+
+async def postpone_embedding(tx: Tx, document_id: UUID | None) -> None:
+    """Of one document, or of all the tenant's. Meanwhile they are found by their words."""
+    await tx.execute(
+        """
+        update documents set embed_after = now() + $2 where id in (
+            select id from documents where tenant_id = current_tenant() and id = coalesce($1, id)
+            for no key update skip locked
+        )
+        """,
+        document_id,
+        EMBEDDING_PAUSE,
+    )
+
+
+async def publish(db: Database, due: Due) -> None:
+    """Serves the new version in place of the old, in one transaction."""
+    async with db.tenant(due.tenant_id) as tx:
+        first = (await library.lock(tx)).next_number
+        if not (document := await _hold(tx, due)):
+            return
+        await documents.withdraw(tx, document)
+        version = (document.id, document.version)
+        await tx.execute("delete from chunks where document_id = $1 and version <> $2", *version)
+        count = await tx.value(
+            """
+            with numbered as (
+                update chunks set number = $3::bigint + position
+                where document_id = $1 and version = $2 returning true
+            ) select count(*) from numbered
+            """,
+            *version,
+            first,
+        )
+        await postings.add(tx, range(first, first + count))
+        await tx.execute(
+            "update libraries set chunks = chunks + $1, next_number = next_number + $1"
+            " where tenant_id = current_tenant()",
+            count,
+        )
+        await tx.execute(
+            """
+            update documents d set status = 'ready', serving_version = version, chunks = $2,
+                title = u.found_title, url = case when site is null then u.url else d.url end
+            from uploads u where d.id = $1 and u.document_id = $1
+            """,
+            document.id,
+            count,
+        )
+
+
+async def fail(db: Database, due: Due, reason: str) -> None:
+    """Drops the new version, and leaves the old one serving."""
+    async with db.tenant(due.tenant_id) as tx:
+        if document := await _hold(tx, due):
+            await tx.execute(
+                """
+                with unserved as (delete from chunks where document_id = $1 and number is null),
+                    unread as (update uploads set content = null where document_id = $1)
+                update documents set status = 'failed', reason = $2, embedding_model = null
+                where id = $1
+                """,
+                document.id,
+                reason,
+            )
+
+
+async def _hold(tx: Tx, due: Due) -> Document | None:
+    """The document, locked, unless this version has since been replaced, deleted or finished."""
+    query = f"select * from documents where {_STILL_DUE} and status = 'indexing' for no key update"
+    return await tx.first(Document, query, due.document_id, due.version)

@@ -1,0 +1,108 @@
+"""Indexes a tenant's documents until none is due.
+
+There is one run for each tenant, so a thousand uploads take one of the worker's slots, and no
+tenant waits behind another's.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from typing import TypeVar
+from uuid import UUID
+
+from temporalio import workflow
+from temporalio.client import Client
+from temporalio.common import Priority, RetryPolicy
+from temporalio.exceptions import ActivityError
+from temporalio.service import RPCError
+
+with workflow.unsafe.imports_passed_through():
+    from activities.indexing import IndexingActivities
+    from models.contracts.knowledge import Due, IndexingInput
+    from tether.knowledge import indexing
+    from tether.services import Services
+    from tether.settings import Settings
+    from workflows.client import START_TIMEOUT, TASK_TIMEOUT
+
+LOOKUP_TIMEOUT = timedelta(seconds=30)
+STEP_TIMEOUT = timedelta(hours=1)
+HEARTBEAT_TIMEOUT = timedelta(seconds=10)
+STEP_RETRIES = RetryPolicy(maximum_attempts=8, maximum_interval=timedelta(seconds=30))
+BEHIND_TURNS = 4  # Temporal's priorities run from 1 to 5, and a turn has 3.
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+@workflow.defn(name="Indexing")
+class Indexing:
+    def __init__(self) -> None:
+        self._woken = False
+
+    @workflow.signal
+    def wake(self) -> None:
+        self._woken = True
+
+    @workflow.run
+    async def run(self, input: IndexingInput) -> None:
+        while True:
+            self._woken = False  # A signal during the look-up may be for a row that it missed.
+            documents = await workflow.execute_local_activity_method(
+                IndexingActivities.find_due_documents, input, start_to_close_timeout=LOOKUP_TIMEOUT
+            )
+            if not documents and not self._woken:
+                return
+            for due in documents:
+                try:
+                    await _advance(due)
+                except ActivityError:
+                    await _step(IndexingActivities.give_up_on_document, due)
+            if workflow.info().is_continue_as_new_suggested():
+                workflow.continue_as_new(input)
+
+
+async def _advance(due: Due) -> None:
+    """A long document is embedded over several rounds, which lets short ones pass it."""
+    if due.to_cut and not await _step(IndexingActivities.cut_document, due):
+        return
+    if due.to_embed and not await _step(IndexingActivities.embed_document, due):
+        return
+    if due.to_publish:
+        await _step(IndexingActivities.publish_document, due)
+
+
+async def _step(step: Callable[[IndexingActivities, Due], Awaitable[T]], due: Due) -> T:
+    return await workflow.execute_activity_method(
+        step,
+        due,
+        start_to_close_timeout=STEP_TIMEOUT,
+        heartbeat_timeout=HEARTBEAT_TIMEOUT,
+        retry_policy=STEP_RETRIES,
+        summary=f"{due.document_id}, version {due.version}",
+    )
+
+
+async def wake(temporal: Client, settings: Settings, tenant_id: UUID) -> None:
+    """Call it once a change to the tenant's documents has committed. `resume` covers an outage."""
+    try:
+        await temporal.start_workflow(
+            Indexing.run,
+            IndexingInput(tenant_id=tenant_id),
+            id=f"indexing-{settings.temporal_task_queue}-{tenant_id}",
+            task_queue=settings.temporal_task_queue,
+            start_signal="wake",
+            priority=Priority(priority_key=BEHIND_TURNS, fairness_key=str(tenant_id)),
+            task_timeout=TASK_TIMEOUT,
+            rpc_timeout=START_TIMEOUT,
+        )
+    except RPCError as error:
+        log.warning("Temporal did not start indexing for %s: %s", tenant_id, error.status.name)
+
+
+async def resume(services: Services, temporal: Client) -> None:
+    """Starts what was never started, what was put off, and what a new embedding model needs."""
+    async with services.db.system() as tx:
+        tenant_ids = await indexing.tenants_due(tx, services.settings.embedding_model)
+    for tenant_id in tenant_ids:
+        await wake(temporal, services.settings, tenant_id)
