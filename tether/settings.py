@@ -114,6 +114,9 @@ class Settings(BaseSettings):
     max_json_depth: PositiveInt = 64
     max_upload_bytes: PositiveInt = 25 * MB
     max_tools: PositiveInt = 2_000
+    max_crawl_pages: PositiveInt = 1_000
+    max_crawl_page_bytes: PositiveInt = 5 * MB
+    max_crawl_bytes: PositiveInt = 100 * MB
     publishable_requests_per_minute: PositiveInt = 600
     max_open_turns: PositiveInt = 1_000
     max_open_turns_per_tenant: PositiveInt = 250
