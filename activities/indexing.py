@@ -1,18 +1,25 @@
 import asyncio
 import logging
 from datetime import timedelta
+from uuid import UUID
 
 from temporalio import activity
 from temporalio.client import Client
+from temporalio.common import Priority
 from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError
 
 from activities.base import Activities
 from models.contracts.knowledge import Due, IndexingInput
 from tether.knowledge import indexing
 from tether.llm.provider import ProviderError
 from tether.services import Services
+from tether.settings import Settings
 from tether.spend.ledger import OverBudget
 
+WORKFLOW = "Indexing"
+WAKE_TIMEOUT = timedelta(seconds=3)
+BEHIND_TURNS = 4  # Temporal's priorities run from 1 to 5, and a turn has 3.
 EMBEDDING_ATTEMPTS = 3
 LONGEST_RETRY_SECONDS = 30
 HEAVY_STEPS_AT_ONCE = 2
@@ -65,3 +72,19 @@ class IndexingActivities(Activities):
         await indexing.fail(self.db, due, "Tether could not index it. Send it again, or split it.")
         async with self.db.tenant(due.tenant_id) as tx:
             await indexing.postpone_embedding(tx, due.document_id)
+
+
+async def wake(temporal: Client, settings: Settings, tenant_id: UUID) -> None:
+    """For a route or a crawl whose documents have committed. The reconciler covers an outage."""
+    try:
+        await temporal.start_workflow(
+            WORKFLOW,
+            IndexingInput(tenant_id=tenant_id),
+            id=f"indexing-{settings.temporal_task_queue}-{tenant_id}",
+            task_queue=settings.temporal_task_queue,
+            start_signal="wake",
+            priority=Priority(priority_key=BEHIND_TURNS, fairness_key=str(tenant_id)),
+            rpc_timeout=WAKE_TIMEOUT,
+        )
+    except RPCError as error:
+        log.warning("Temporal did not start indexing for %s: %s", tenant_id, error.status.name)

@@ -4,38 +4,30 @@ There is one run for each tenant, so a thousand uploads take one of the worker's
 tenant waits behind another's.
 """
 
-import logging
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import TypeVar
-from uuid import UUID
 
 from temporalio import workflow
 from temporalio.client import Client
-from temporalio.common import Priority, RetryPolicy
+from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError
-from temporalio.service import RPCError
 
 with workflow.unsafe.imports_passed_through():
-    from activities.indexing import IndexingActivities
+    from activities.indexing import WORKFLOW, IndexingActivities, wake
     from models.contracts.knowledge import Due, IndexingInput
     from tether.knowledge import indexing
     from tether.services import Services
-    from tether.settings import Settings
-    from workflows.client import START_TIMEOUT, TASK_TIMEOUT
 
 LOOKUP_TIMEOUT = timedelta(seconds=30)
 STEP_TIMEOUT = timedelta(hours=1)
 HEARTBEAT_TIMEOUT = timedelta(seconds=10)
 STEP_RETRIES = RetryPolicy(maximum_attempts=8, maximum_interval=timedelta(seconds=30))
-BEHIND_TURNS = 4  # Temporal's priorities run from 1 to 5, and a turn has 3.
 
 T = TypeVar("T")
 
-log = logging.getLogger(__name__)
 
-
-@workflow.defn(name="Indexing")
+@workflow.defn(name=WORKFLOW)
 class Indexing:
     def __init__(self) -> None:
         self._woken = False
@@ -81,23 +73,6 @@ async def _step(step: Callable[[IndexingActivities, Due], Awaitable[T]], due: Du
         retry_policy=STEP_RETRIES,
         summary=f"{due.document_id}, version {due.version}",
     )
-
-
-async def wake(temporal: Client, settings: Settings, tenant_id: UUID) -> None:
-    """Call it once a change to the tenant's documents has committed. `resume` covers an outage."""
-    try:
-        await temporal.start_workflow(
-            Indexing.run,
-            IndexingInput(tenant_id=tenant_id),
-            id=f"indexing-{settings.temporal_task_queue}-{tenant_id}",
-            task_queue=settings.temporal_task_queue,
-            start_signal="wake",
-            priority=Priority(priority_key=BEHIND_TURNS, fairness_key=str(tenant_id)),
-            task_timeout=TASK_TIMEOUT,
-            rpc_timeout=START_TIMEOUT,
-        )
-    except RPCError as error:
-        log.warning("Temporal did not start indexing for %s: %s", tenant_id, error.status.name)
 
 
 async def resume(services: Services, temporal: Client) -> None:

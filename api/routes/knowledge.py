@@ -9,6 +9,7 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, Field
 
+from activities import indexing
 from api.auth import Admin, Business
 from api.context import Paged, Shared, Temporal
 from api.drafts import DRAFT_BODY, Sent
@@ -18,7 +19,6 @@ from tether.knowledge import documents, library, retrieval
 from tether.shape import Shape
 from tether.tenancy import audit, tenants
 from tether.tenancy.owners import OwnerKind
-from workflows import indexing
 
 Status = Literal["indexing", "ready", "failed"]
 

@@ -1,4 +1,4 @@
-"""Adding, replacing and deleting documents. After a commit, `workflows.indexing.wake` indexes them."""
+"""Adding, replacing and deleting documents. After the commit, wake the indexing workflow."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from tether.knowledge.cutting import MAX_TITLE, UNTITLED
 
 @dataclass(frozen=True)
 class Draft:
-    """A version to be indexed. A replacement keeps the title, URL and audience that it leaves out."""
+    """A new version. It inherits the title, URL and audience that it leaves out."""
 
     content: bytes
     title: str | None = None

@@ -93,7 +93,8 @@ async def _store(db: Database, due: Due, position: int, batch: cutting.Batch) ->
         if document := await _hold(tx, due):
             await tx.execute_many(
                 """
-                insert into chunks (id, tenant_id, document_id, version, position, audience, text, terms)
+                insert into chunks
+                    (id, tenant_id, document_id, version, position, audience, text, terms)
                 values (gen_random_uuid(), current_tenant(), $1, $2, $3, $4, $5, $6)
                 on conflict do nothing
                 """,

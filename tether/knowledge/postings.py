@@ -32,7 +32,8 @@ _SHARE = f"""
 _ADD = f"""
     insert into postings (tenant_id, term, block, entries)
     select current_tenant(), term, block, entries from ({_SHARE}) share
-    on conflict (tenant_id, term, block) do update set entries = postings.entries || excluded.entries
+    on conflict (tenant_id, term, block) do update
+    set entries = postings.entries || excluded.entries
 """
 # Entries are in order and a share lies in one piece, so it begins after those that are smaller.
 _REMOVE = f"""

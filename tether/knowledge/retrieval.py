@@ -1,4 +1,4 @@
-"""Finds the passages that bear on a question: by cosine with a bonus for shared words, or by words."""
+"""The passages that bear on a question: by cosine with a bonus for words, or by words alone."""
 
 import logging
 from collections import Counter

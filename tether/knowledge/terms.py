@@ -52,7 +52,7 @@ def of_question(text: str) -> list[Word]:
     language = detect(text)
     # A word or two in Latin letters cannot be told apart, and a false reading finds nothing.
     guesses = (language,) if language in ("en", "ka-Latn", "ru-Latn") else ("ka-Latn", "ru-Latn")
-    found = [word for word in dict.fromkeys(_words(text, language, guesses))]
+    found = list(dict.fromkeys(_words(text, language, guesses)))
     subject = [word for word in found if _ASKING_STEMS.isdisjoint(r.stem for r in word)]
     return (subject or found)[:MAX_QUESTION_WORDS]
 
