@@ -95,10 +95,10 @@ class Parameter:
 def parameters(schema: dict[str, Any]) -> list[Parameter]:
     compiled = validator(schema, _MOST_BACKTRACKS)
     required = schema.get("required", [])
-    undeclared = {name: {} for name in required if name not in schema.get("properties", {})}
+    properties = schema.get("properties", {})
     found = []
-    for name, declared in (schema.get("properties", {}) | undeclared).items():
-        own = _resolved(declared, schema)
+    for name in dict.fromkeys([*properties, *required]):
+        own = _resolved(properties.get(name), schema)
         labels = frozenset(map(stem, words(f"{name} {own.get('title', '')}")))
         found.append(Parameter(name, _takes(name, own), name in required, labels, own, compiled))
     return found

@@ -43,7 +43,8 @@ _PIECE = re.compile(
 # With a Georgian or Russian ending, or a unit, written on to it: 1042-ის, 1042ze, 20lari.
 _NUMBER = re.compile(
     r"(?P<before>[#№$€£₾₽]?)(?P<digits>-?[0-9]+(?:[.,][0-9]+)*)"
-    r"(?P<after> ?[$€£₾₽%]|-?[ა-ჰа-я]+|-?(?:is|it|ze|shi|istvis)|-s|(?i:gel|usd|eur|lari|kg|[ap]m)|)"
+    r"(?P<after> ?[$€£₾₽%]|-?[ა-ჰа-я]+"
+    r"|-?(?:is|it|ze|shi|istvis)|-s|(?i:gel|usd|eur|lari|kg|[ap]m)|)"
 )
 _MONEY = re.compile(
     r"[$€£₾₽]|gel|usd|eur|gbp|rub|lar(?:i[a-z]*|s|ad)|(?:dollar|euro|pound|cent|buck)s?|лари|евро"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tether.language.words import STOP_WORDS, stem
 from tether.routing.phrases import Phrases, Span, entries, pattern
-from tether.routing.reading import Word, read
+from tether.routing.reading import Respell, Word, read
 
 # How far apart "speak" and "manager" may stand and still ask for one.
 _CONTACT_REACH = 4
@@ -41,9 +41,9 @@ def meanings(word: str, language: str | None) -> set[str]:
 
 
 class Message:
-    def __init__(self, text: str, language: str | None) -> None:
+    def __init__(self, text: str, language: str | None, respell: Respell = str) -> None:
         self.language = language
-        self.words, self._clauses = read(text, language)
+        self.words, self._clauses = read(text, language, respell)
         self.has_number = any(word.text.isdigit() for word in self.words)
 
         self.senses: defaultdict[Span, set[str]] = defaultdict(set)
@@ -80,10 +80,15 @@ class Message:
     def positions(self, *cues: str) -> Iterator[int]:
         return (at for at, found in enumerate(self._cues) if not found.isdisjoint(cues))
 
+    def opens_clause(self, position: int) -> bool:
+        return position == 0 or self._clauses[position - 1] != self._clauses[position]
+
     def uncued(self) -> list[Word]:
         """The words that may name a subject."""
         pairs = zip(self.words, self._cues, strict=True)
-        return [word for word, found in pairs if word.is_content and found <= {"plain"}]
+        return [
+            word for word, found in pairs if word.is_content and found <= {"plain", "unrelated"}
+        ]
 
     def _near(self, position: int, reach: int) -> Iterator[int]:
         around = range(max(0, position - reach), min(len(self.words), position + reach + 1))
@@ -134,4 +139,9 @@ class Message:
 
     @property
     def asks_the_way(self) -> bool:
-        return self.has("screen") and self.has("navigation", "where")
+        if self.has("screen"):
+            return self.has("navigation", "where")
+        # "Where can I find my invoices", but not "where can I find a pharmacy".
+        return not self.has_number and any(
+            self.is_at(at + 1, "mine") for at in self.positions("navigation")
+        )

@@ -1,5 +1,6 @@
 """Chooses the one tool that a message clearly asks for, so that no model is needed to run it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from tether.tools.tool import Tool
 _LEAD = 1.2
 # How much more a tool fits when the message has a number and the tool needs a value.
 _FIT = 1.5
+_INFLECTED = re.compile("(ed|s)$")
 
 
 def _stems(words: str) -> frozenset[str]:
@@ -25,6 +27,8 @@ _CHANGES = _stems(
     "return terminate transfer update withdraw"
 )
 _LIGHT_VERBS = _stems("add create make new open place send set start submit")
+_POLICY = _stems("policy terms rules")
+_COMPLAINT = _stems("complaint issue problem")
 # Words of a name that nobody has to say.
 _SILENT = _stems("get fetch retrieve read show view check lookup look find info details id my")
 
@@ -86,29 +90,38 @@ class Picker:
         spoken = [word for word in signature.name if stem(word) not in _SILENT]
         unsaid = sum(self._said_at.keys().isdisjoint(stems_of(word)) for word in spoken)
         # "order" asks for `get_order`, and "orders" for `list_orders`.
-        fit = (1 + len(self._spelled.intersection(spoken)) / 2) / (1 + unsaid / 3)
+        fit = (1 + len(self._spelled.intersection(spoken)) / 2) / (1 + unsaid)
         return fit * _FIT if self._message.has_number and signature.needs_value else fit
 
     def _is_verb(self, key: str) -> bool:
-        """Whether the action is said, and not as in "my booking" or "I cancelled"."""
+        """Whether the action is said, and not as in "my booking", "I cancelled" or "refunds"."""
         message = self._message
         return any(
-            not message.is_at(at - 1, "possessive") and not message.words[at].text.endswith("ed")
+            not message.is_at(at - 1, "possessive")
+            and not _INFLECTED.search(message.words[at].text)
             for at in self._said_at.get(key, ())
         )
 
     def _asks_to_do(self, signature: Signature) -> bool:
         message = self._message
-        if message.has("inquiry", "where", "policy", "navigation"):
+        if message.has("inquiry", "where", "policy", "navigation", "hedge"):
+            return False
+        if any(map(message.opens_clause, message.positions("asking"))):
             return False
         if message.has("permission") and not message.has_number:
             return False
         if not any(map(self._is_verb, signature.action)):
             return False
-        said_at = [at for key in signature.action for at in self._said_at[key]]
+        said_at = [at for key in signature.action for at in self._said_at.get(key, ())]
         if any(map(message.is_negated, said_at)) or message.is_at(
             len(message.words) - 1, "negation"
         ):
+            return False
+        # "Cancel the refund" names two changes, and asks for neither of them alone.
+        own = {at for word in signature.name for at in self._said_at.get(stem(word), ())}
+        objects_at = {at + step for at in said_at for step in (1, 2)}
+        rivals = self.changes | {k for k in _CHANGES if objects_at & set(self._said_at.get(k, ()))}
+        if any(own.isdisjoint(self._said_at[key]) for key in rivals):
             return False
         # "Cancel my subscription" is not for `cancel_order`, while "cancel 1043" may be.
         objects = {key for word in signature.name for key in stems_of(word)} - signature.action
@@ -122,6 +135,11 @@ class Picker:
 
     def _asks_to_see(self, signature: Signature) -> bool:
         name = signature.tool.name
-        if self._message.has("policy") and self._vocabulary.worth(name, {"polici"}) < NAME:
+        # A record answers neither a question about the rules nor a complaint.
+        if self._message.has("policy") and self._vocabulary.worth(name, _POLICY) < NAME:
+            return False
+        if not _COMPLAINT.isdisjoint(self._said_at) and not self._vocabulary.worth(
+            name, _COMPLAINT
+        ):
             return False
         return not self.changes or bool(self._vocabulary.worth(name, self.changes))

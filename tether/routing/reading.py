@@ -5,6 +5,7 @@ own script keeps every letter apart; `~` marks the coarser keys that Latin lette
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -23,6 +24,8 @@ SHORTEST_BEGINNING, LONGEST_BEGINNING = 3, 14
 _CACHED_WORDS = 8_192
 _CLAUSE_END = re.compile(r"[,.;!?\n]+")
 
+Respell = Callable[[str], str]
+
 
 @dataclass(frozen=True, slots=True)
 class Word:
@@ -36,7 +39,7 @@ class Word:
         return not self.is_stop and len(self.text) > 1 and not self.text.isdigit()
 
 
-def read(text: str, language: str | None) -> tuple[list[Word], list[int]]:
+def read(text: str, language: str | None, respell: Respell = str) -> tuple[list[Word], list[int]]:
     """The words of a message, and for each the number of its clause."""
     words: list[Word] = []
     clauses: list[int] = []
@@ -44,7 +47,7 @@ def read(text: str, language: str | None) -> tuple[list[Word], list[int]]:
         for token in tokens(clause):
             # In Latin-typed Georgian a capital is a letter of its own and starts no new word.
             for part in [token] if language == "ka-Latn" else parts(token):
-                words.append(_word(part, language))
+                words.append(_word(respell(part) if language in ("en", None) else part, language))
                 clauses.append(number)
     return words, clauses
 

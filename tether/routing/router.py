@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
 
 from tether.memory.preference_patterns import is_bare
-from tether.routing.message import Message
+from tether.routing.match import CLEAR, Match
+from tether.routing.message import Message, meanings
 from tether.routing.pick import Picker, Signature
 from tether.routing.route import Intent, Route
-from tether.routing.vocabulary import COMMON_WORDS, IN_SCOPE, Match, Vocabulary
+from tether.routing.vocabulary import COMMON_WORDS, DESCRIPTION, NAME, PARAMETER, Vocabulary
 from tether.tools.tool import Tool
 
 _BRIDGED_LANGUAGES = ("ka", "ka-Latn", "ru", "ru-Latn")
@@ -28,7 +29,7 @@ class Router:
     def __init__(self, tools: Sequence[Tool], lexicon: Mapping[str, Sequence[str]]) -> None:
         self._vocabulary = Vocabulary(tools, lexicon)
         self._tools = {tool.name: Signature.of(tool) for tool in tools}
-        self._domain_of = {tool.name: tool.domain for tool in tools}
+        self._domain_of = self._vocabulary.domain_of
 
     def route(
         self,
@@ -40,22 +41,23 @@ class Router:
         limit: int,
     ) -> Route:
         """`previous` is the route of the conversation's last question."""
-        message = Message(text, language)
-        match = self._vocabulary.match(message)
+        message = Message(text, language, self._vocabulary.respelled)
+        match = Match(message, self._vocabulary)
         if previous and previous.intent not in ("question", "navigation"):
             previous = None
         if social := _social(text, message, match, previous):
             return social
         if previous and self._follows_up(message, match, previous):
-            return self._follow_up(message, match, previous, eligible, limit)
+            return self._follow_up(text, message, match, previous, eligible, limit)
         if not (match.is_in_scope or _deserves_the_model(message)):
             return Route(intent="out_of_scope")
 
         earlier = previous.domains[:1] if previous else []
-        domains = self._domains(match, earlier)
         intent: Intent = "navigation" if message.asks_the_way else "question"
-        is_plain = intent == "question" and match.is_in_scope
+        is_plain = match.is_in_scope and match.is_clear and not message.has("screen")
         pick = self._pick(message, match, earlier) if is_plain else None
+        picked = [self._domain_of[pick]] if pick else []
+        domains = list(dict.fromkeys([*picked, *self._domains(match, earlier)]))
         pick = pick if pick in eligible else None
         return Route(
             intent=intent,
@@ -63,21 +65,24 @@ class Router:
             tools=self._ranked(match, eligible, limit, first=[pick] if pick else [], near=earlier),
             pick=pick,
             follow_up=bool(earlier) and earlier == domains[:1] and message.has("reference"),
-            matches={domain: list(match.words[domain]) for domain in domains},
+            matches=match.quoted(domains),
         )
 
     def rank(
         self, text: str, *, language: str | None, eligible: AbstractSet[str], limit: int
     ) -> list[str]:
         """Every eligible tool, best first, whether or not the message is in scope."""
-        match = self._vocabulary.match(Message(text, language))
+        match = Match(Message(text, language, self._vocabulary.respelled), self._vocabulary)
         return self._ranked(match, eligible, limit, first=[], near=[])
 
     def knows(self, tool: str, word: str, *, language: str | None) -> bool:
         """Whether a word asks for the tool, rather than being something to pass to it."""
-        message = Message(word, language)
-        stems = set().union(*(found.stems for found in message.words), *message.senses.values())
-        return not message.uncued() or self._vocabulary.worth(tool, stems) >= IN_SCOPE
+        message = Message(word, language, self._vocabulary.respelled)
+        stems = meanings(self._vocabulary.respelled(word), language)
+        # A description also lists what the tool finds, so only its everyday words count.
+        is_everyday = bool(message.senses or stems & COMMON_WORDS)
+        least = DESCRIPTION if is_everyday else NAME
+        return not message.uncued() or self._vocabulary.worth(tool, stems) >= least
 
     def _domains(self, match: Match, earlier: list[str]) -> list[str]:
         best_tool = dict.fromkeys(match.domains, 0.0)
@@ -89,7 +94,7 @@ class Router:
             for domain, score in match.domains.items()
         }
         floor = _RUNNER_UP * max(scores.values(), default=0)
-        listed = [d for d in scores if match.evidence[d] >= IN_SCOPE or scores[d] >= floor]
+        listed = [d for d in scores if match.domains[d] >= CLEAR or scores[d] >= floor]
         return sorted(listed, key=lambda domain: (-scores[domain], domain))
 
     def _ranked(
@@ -102,7 +107,7 @@ class Router:
         near: list[str],
     ) -> list[str]:
         """Spare places go to the matched domains' other tools, then follow the catalog's order."""
-        by_domain = {**match.domains} | {d: match.domains.get(d, 0) + IN_SCOPE for d in near}
+        by_domain = {**match.domains} | {d: match.domains.get(d, 0) + CLEAR for d in near}
         scores = {
             name: match.tools.get(name, 0) + by_domain.get(domain, 0)
             for name, domain in self._domain_of.items()
@@ -115,7 +120,7 @@ class Router:
         """Ineligible tools compete too: when one of them wins, the runner-up is no answer."""
         scores = {}
         for name, domain in self._domain_of.items():
-            if match.evidence.get(domain, 0) >= IN_SCOPE:
+            if match.domains.get(domain, 0) >= CLEAR:
                 # A keyword stands for its whole domain, so its tools compete on the other words.
                 score = match.tools.get(name, 0) + (domain in match.keyworded)
                 scores[name] = score * (_CONTINUITY if domain in earlier else 1)
@@ -124,13 +129,13 @@ class Router:
 
     def _follows_up(self, message: Message, match: Match, previous: Route) -> bool:
         asks = message.has("inquiry", "where", "request", "help")
-        if match.is_in_scope:
+        if match.is_clear:
             # "Order 1042" answers "which order?"; it does not ask anything new.
             return (
                 message.has_number
-                and not asks
-                and len(message.uncued()) == 1
-                and self._domains(match, previous.domains[:1])[:1] == previous.domains[:1]
+                and not message.has("inquiry", "where", "help")
+                and sum(word.stems.isdisjoint(COMMON_WORDS) for word in message.uncued()) <= 1
+                and self._is_about(previous, message, match)
                 and not Picker(message, self._vocabulary).changes
             )
         if message.has("unrelated") or (message.has("help") and not message.uncued()):
@@ -140,8 +145,21 @@ class Router:
             return True
         return not asks and (len(unknown) <= _LONGEST_ANSWER or message.has_number)
 
+    def _is_about(self, previous: Route, message: Message, match: Match) -> bool:
+        if not previous.pick or previous.pick not in self._tools:
+            return self._domains(match, previous.domains[:1])[:1] == previous.domains[:1]
+        return self._only_fills(previous.pick, message)
+
+    def _only_fills(self, tool: str, message: Message) -> bool:
+        """Whether the message has no word for a subject but those of the tool."""
+        return all(
+            self._vocabulary.worth(tool, meanings(word.text, message.language)) >= PARAMETER
+            for word in message.uncued()
+        )
+
     def _follow_up(
         self,
+        text: str,
         message: Message,
         match: Match,
         previous: Route,
@@ -149,15 +167,21 @@ class Router:
         limit: int,
     ) -> Route:
         pick = previous.pick if previous.pick in eligible else None
-        doubts = message.has("negation", "inquiry", "where", "policy", "permission")
-        if pick and doubts and self._tools[pick].tool.kind == "write":
-            pick = None
+        if pick and self._tools[pick].tool.kind == "write":
+            # Only a value goes on with a write: "wait" and "keep it" must not stage it again.
+            is_choice = bool(message.uncued()) and all(
+                self._vocabulary.worth(pick, word.stems) == PARAMETER for word in message.uncued()
+            )
+            has_value = message.has_number or is_choice or any(sign in text for sign in '@"“«')
+            doubts = message.has("negation", "inquiry", "where", "policy", "permission", "hedge")
+            pick = pick if has_value and not doubts else None
         return Route(
             intent="question",
             domains=previous.domains,
             tools=self._ranked(match, eligible, limit, first=previous.tools, near=previous.domains),
             pick=pick,
             follow_up=True,
+            matches=match.quoted(previous.domains),
         )
 
 
@@ -169,8 +193,7 @@ def _social(text: str, message: Message, match: Match, previous: Route | None) -
         readings += [Message(text, "ka-Latn"), Message(text, "ru-Latn")]
     if any(reading.asks_for_a_person for reading in readings):
         domains = sorted(match.keyworded)
-        matches = {domain: list(match.words[domain]) for domain in domains}
-        return Route(intent="handoff", domains=domains, matches=matches)
+        return Route(intent="handoff", domains=domains, matches=match.quoted(domains))
     # A tenant's own keyword outranks every built-in word.
     if match.keyworded:
         return None
