@@ -1,0 +1,101 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field, StrictBool
+
+from api.auth import Business
+from api.context import Shared
+from tether.addresses import check_url
+from tether.imports import store
+from tether.imports.mcp import read_mcp
+from tether.imports.openapi import read_openapi
+from tether.imports.store import Report
+from tether.shape import Shape
+from tether.tools import credentials
+from tether.tools.credentials import Credential
+from tether.tools.tool import Name
+
+router = APIRouter(prefix="/v1/tools/import", tags=["tools"])
+
+# Few, because a document in memory is many times its size and its thread slows the event loop.
+READERS = ThreadPoolExecutor(2, thread_name_prefix="openapi")
+DOCUMENT = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": {"schema": {}}, "application/yaml": {"schema": {}}},
+    }
+}
+
+
+class Options(Shape):
+    dry_run: bool = False
+
+
+class OpenApiOptions(Options):
+    base_url: str | None = Field(default=None, max_length=1_000)
+    tag: list[str] = []
+    operation: list[str] = []
+    source: Name | None = None
+
+
+class McpServer(Shape):
+    url: str = Field(max_length=2_000)
+    credential: Credential | None = None
+    read: list[str] = []
+    operations: list[str] = []
+    domain: str | None = Field(default=None, min_length=1, max_length=100)
+    source: Name | None = None
+    dry_run: StrictBool = False
+
+
+@router.post("/openapi", openapi_extra=DOCUMENT)
+async def import_openapi(
+    request: Request,
+    options: Annotated[OpenApiOptions, Query()],
+    caller: Business,
+    services: Shared,
+) -> Report:
+    read = partial(
+        read_openapi,
+        await request.body(),
+        services.settings,
+        base_url=options.base_url,
+        tags=options.tag,
+        operations=options.operation,
+    )
+    offer = await asyncio.get_running_loop().run_in_executor(READERS, read)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        return await store.take(
+            tx,
+            offer,
+            services.settings,
+            caller.actor,
+            source=options.source,
+            dry_run=options.dry_run,
+        )
+
+
+@router.post("/mcp")
+async def import_mcp(
+    body: McpServer, options: Annotated[Options, Query()], caller: Business, services: Shared
+) -> Report:
+    tenant_id, settings = caller.tenant.id, services.settings
+    dry_run = body.dry_run or options.dry_run
+    check_url(body.url, allow_private=settings.allow_private_hosts)
+    if body.credential:
+        sealed = credentials.seal(settings, tenant_id, body.url, body.credential)
+        secret = body.credential.secret
+    else:
+        sealed, secret = None, await credentials.for_url(services, tenant_id, body.url)
+    offer = await read_mcp(
+        services, body.url, secret, domain=body.domain, operations=body.operations, read=body.read
+    )
+    async with services.db.tenant(tenant_id) as tx:
+        if sealed and not dry_run:
+            await credentials.store(tx, sealed, caller.actor)
+        return await store.take(
+            tx, offer, settings, caller.actor, source=body.source, dry_run=dry_run
+        )

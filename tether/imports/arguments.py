@@ -1,0 +1,193 @@
+"""An operation's parameters and body, as one flat set of arguments that each know their place."""
+
+import re
+from typing import Any
+
+from tether.imports.document import Document, Json, Unsupported, is_true, mapping, sequence, text
+from tether.imports.flatten import Flattener
+from tether.imports.names import unique
+from tether.imports.parameters import write_parameters
+from tether.tools.rest import (
+    FORM,
+    MULTIPART,
+    PLACEHOLDER,
+    default_location,
+    is_json,
+    is_settable_header,
+)
+from tether.tools.tool import Location, Place, Style
+
+MAX_ARGUMENTS = 1_000
+JSON = "application/json"
+
+LOCATIONS: dict[str, Location] = {
+    "path": "path",
+    "query": "query",
+    "header": "header",
+    "cookie": "cookie",
+    "formdata": "body",
+}
+STYLES: dict[str, Style] = {
+    "csv": "comma",
+    "ssv": "space",
+    "tsv": "tab",
+    "pipes": "pipe",
+    "spaceDelimited": "space",
+    "pipeDelimited": "pipe",
+    "deepObject": "brackets",
+}
+_KEY_HEADER = re.compile(r"(proxy-)?authorization|cookie|.*(api.?key|(auth|access).?token)")
+
+
+class Arguments:
+    def __init__(self, document: Document, flattener: Flattener, path: str) -> None:
+        self.path = path
+        self.content_type: str | None = None
+        self.notes: list[str] = []
+        self._document = document
+        self._flattener = flattener
+        self._schemas: Json = {}
+        self._places: dict[str, Place] = {}
+        self._required: list[str] = []
+        self._is_open = False
+
+    def read(self, item: Json, operation: Json, secrets: set[tuple[str, str]]) -> None:
+        """`secrets` are the locations and lower-case names in which the API takes its key."""
+        listed = sequence(item.get("parameters")) + sequence(operation.get("parameters"))
+        if len(listed) > MAX_ARGUMENTS:
+            raise Unsupported(f"It has over {MAX_ARGUMENTS:,} parameters.")
+        undeclared = [{"in": "path", "name": name} for name in PLACEHOLDER.findall(self.path)]
+        declared = {
+            (text(each.get("in")).lower(), text(each.get("name"), 200)): each
+            for each in map(self._document.resolved, undeclared + listed)
+        }
+        body = self._document.resolved(operation.get("requestBody"))
+        consumes = sequence(operation.get("consumes") or self._document.root.get("consumes"))
+        for (where, name), parameter in declared.items():
+            if where == "body":
+                content = {text(kind): parameter for kind in consumes or [JSON]}
+                body = parameter | {"content": content}
+            elif where not in LOCATIONS or not name:
+                raise Unsupported(f"Its parameter `{name}` lacks a name or a known `in`.")
+            elif (where, name.lower()) not in secrets:
+                self._add_parameter(name, LOCATIONS[where], parameter)
+        locations = {place.location for place in self._places.values()}
+        if locations & {"body", "file"}:
+            is_multipart = "file" in locations or (MULTIPART in consumes and FORM not in consumes)
+            self.content_type = MULTIPART if is_multipart else FORM
+        elif content := mapping(body.get("content")):
+            self._add_body(body, content)
+
+    def parameters(self) -> Json:
+        written = write_parameters(self._flattener, self._schemas, self._required)
+        return written | ({"additionalProperties": True} if self._is_open else {})
+
+    def places(self) -> dict[str, Place]:
+        """Those that the default would get wrong."""
+        return {
+            name: place
+            for name, place in self._places.items()
+            if place != Place(location=default_location(name, self.path, self.content_type))
+        }
+
+    def _add_parameter(self, name: str, location: Location, parameter: Json) -> None:
+        if location == "path" and f"{{{name}}}" not in self.path:
+            return
+        is_ignored = name.lower() == "accept" or not is_settable_header(name)
+        if location in ("header", "cookie") and is_ignored:
+            return
+        if location == "header" and _KEY_HEADER.fullmatch(name.lower()):
+            self.notes.append(f"takes the header {name}, which a stored credential must fill.")
+            return
+        media = next(iter(mapping(parameter.get("content")).values()), None)
+        # Swagger writes the schema on the parameter itself.
+        schema = parameter.get("schema") or mapping(media).get("schema") or parameter
+        flat = self._flattener.flat(schema)
+        if not flat.keys() & {"type", "anyOf", "enum", "items"} and not flat["properties"]:
+            schema = {"allOf": [schema], "type": "string"}
+        if location == "path" and parameter.get("style") in ("label", "matrix"):
+            prefix = "." if parameter["style"] == "label" else f";{name}="
+            self.path = self.path.replace(f"{{{name}}}", f"{prefix}{{{name}}}")
+        self._add(
+            name,
+            _described(schema, parameter.get("description")),
+            location == "path" or is_true(parameter.get("required")),
+            location="file" if location == "body" and self._is_file(schema) else location,
+            style="json" if media else self._style(parameter, flat),
+            allow_slashes=location == "path" and is_true(parameter.get("allowReserved")),
+        )
+
+    def _add_body(self, body: Json, content: Json) -> None:
+        chosen = min(content, key=_preference)
+        media, kind = mapping(content[chosen]), text(chosen).lower().partition(";")[0].strip()
+        is_form = kind in (FORM, MULTIPART)
+        schema = media.get("schema")
+        flat = self._flattener.fields(schema)
+        fields = self._flattener.writable(flat)
+        if "*" in kind or "/" not in kind:
+            kind = "application/octet-stream" if self._is_file(schema) else JSON
+        self.content_type = kind if is_form or kind == JSON else text(chosen, 200)
+        if not (is_form or is_json(kind)):
+            self.content_type = kind if "*" in chosen else self.content_type
+            self.notes.append(f"takes a body of {kind}, which a model can give only as text.")
+            schema, fields = {"type": "string", "description": f"The body, as {kind}."}, {}
+        if not fields or "anyOf" in flat or flat.get("type", "object") != "object":
+            described = _described(schema, body.get("description"))
+            self._add("body", described, is_true(body.get("required")), location="whole_body")
+            return
+        self._is_open = bool(flat.get("additionalProperties"))
+        for name, field in fields.items():
+            encoding = mapping(mapping(media.get("encoding")).get(name))
+            self._add(
+                name,
+                field,
+                name in flat["required"],
+                location="file" if kind == MULTIPART and self._is_file(field) else "body",
+                style=self._field_style(encoding, field) if kind == FORM else "repeat",
+            )
+
+    def _add(self, name: str, schema: object, is_required: bool, **place: Any) -> None:
+        if len(self._schemas) == MAX_ARGUMENTS:
+            raise Unsupported(f"It has over {MAX_ARGUMENTS:,} parameters.")
+        where = "body" if place["location"] in ("file", "whole_body") else place["location"]
+        argument = unique(f"{where}_{name}", self._schemas) if name in self._schemas else name
+        if place["location"] == "file":
+            self.notes.append(f"takes the file `{name}`, which a model can give only as text.")
+        self._schemas[argument] = schema
+        self._places[argument] = Place(name=None if argument == name else name, **place)
+        self._required += [argument] * is_required
+
+    def _style(self, parameter: Json, flat: Json) -> Style:
+        if flat.get("type") in ("string", "integer", "number", "boolean"):
+            return "repeat"
+        if self._document.is_swagger and flat.get("type") == "array":
+            return STYLES.get(text(parameter.get("collectionFormat", "csv")), "repeat")
+        style, explodes = STYLES.get(text(parameter.get("style"))), parameter.get("explode")
+        if style == "brackets" or (style and not explodes):
+            return style
+        return "comma" if explodes is False else "repeat"
+
+    def _field_style(self, encoding: Json, field: object) -> Style:
+        flat = self._flattener.flat(field)
+        is_object = flat.get("type") == "object" or flat.get("properties")
+        is_styled = encoding.keys() & {"style", "explode"}
+        return "json" if is_object and not is_styled else self._style(encoding, flat)
+
+    def _is_file(self, schema: object) -> bool:
+        flat = self._flattener.flat(schema)
+        return any(
+            each.get("type") == "file"
+            or each.get("format") == "binary"
+            or "contentMediaType" in each
+            for each in (flat, self._flattener.flat(flat.get("items")))
+        )
+
+
+def _described(schema: object, description: object) -> object:
+    return mapping(schema) | {"description": description} if text(description) else schema
+
+
+def _preference(content_type: str) -> int:
+    kind = content_type.lower().partition(";")[0].strip()
+    fits = [kind == JSON, is_json(kind), kind == FORM, kind == MULTIPART, "*" in kind, True]
+    return fits.index(True)

@@ -1,0 +1,57 @@
+"""What a document or a server has to give, before it meets the catalog."""
+
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel, ValidationError
+
+from tether.errors import Invalid
+from tether.imports import names
+from tether.imports.document import Unsupported, is_storable
+from tether.settings import Settings
+from tether.tools.catalog import check_tool
+from tether.tools.tool import Tool
+
+# Each of these skips one operation and lets the others in.
+UNUSABLE = (Unsupported, Invalid, ValidationError)
+
+
+class Skipped(BaseModel):
+    operation: str
+    operation_id: str | None = None
+    reason: str
+
+
+@dataclass
+class Offer:
+    title: str
+    url: str
+    operations: set[str]  # All that the source has, chosen or not.
+    tools: dict[str, Tool] = field(default_factory=dict)  # By operation.
+    named: set[str] = field(default_factory=set)  # The operations that were asked for one by one.
+    reads: set[str] = field(default_factory=set)  # Those that the tenant says change nothing.
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)  # By operation.
+    warnings: list[str] = field(default_factory=list)
+    needs_credential: bool = False
+
+    def add(self, operation: str, tool: Tool, settings: Settings) -> None:
+        if not is_storable(tool.url + "".join(tool.parameters.get("properties", ()))):
+            raise Unsupported("A name in it holds a character that text cannot.")
+        check_tool(tool, settings)
+        self.tools[operation] = tool
+
+    def skip(self, operation: str, operation_id: str | None, error: Exception) -> None:
+        reason = str(error)
+        if isinstance(error, ValidationError):
+            problem = error.errors()[0]
+            reason = f"Its `{'.'.join(map(str, problem['loc']))}` cannot be used: {problem['msg']}."
+        self.skipped.append(Skipped(operation=operation, operation_id=operation_id, reason=reason))
+
+    @property
+    def source_name(self) -> str:
+        return names.slug(self.title).lower() or "api"
+
+
+def no_match(kind: str, asked: str, known: list[str]) -> Invalid:
+    some = ", ".join(list(dict.fromkeys(known))[:30]) or "none"
+    return Invalid(f"unknown_{kind}", f"No {kind} is named `{asked[:200]}`. There are: {some}.")
