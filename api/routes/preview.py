@@ -1,0 +1,101 @@
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from api.auth import Business
+from api.context import Paged, Shared, Temporal
+from models.tables.preview import Crawl
+from tether.db import Tx
+from tether.preview import crawls, visits
+from workflows import preview
+
+router = APIRouter(prefix="/v1/preview", tags=["preview"])
+
+MAX_LEFT_OUT = 100
+
+
+class Pages(BaseModel):
+    read: int
+    queued: int
+    duplicate: int
+    skipped: int
+    failed: int
+    removed: int
+
+
+class CrawlView(BaseModel):
+    id: UUID
+    status: Literal["crawling", "indexing", "ready", "failed"]
+    reason: str | None
+    url: str
+    site: str
+    max_pages: int
+    pages: Pages
+    bytes_read: int
+    stopped_by: Literal["pages", "bytes", "requests", "time"] | None
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class LeftOut(BaseModel):
+    url: str
+    reason: str | None
+
+
+class CrawlDetail(CrawlView):
+    left_out: list[LeftOut]
+
+
+class Crawls(BaseModel):
+    crawls: list[CrawlView]
+    next_cursor: str | None
+
+
+async def _view(tx: Tx, crawl: Crawl) -> CrawlView:
+    tally = await visits.tally(tx, crawl.id)
+    pages = Pages(
+        read=tally["read"],
+        queued=tally["queued"],
+        duplicate=tally["duplicate"],
+        skipped=tally["skipped"] + tally["gone"],
+        failed=tally["failed"],
+        removed=crawl.removed,
+    )
+    return CrawlView(**vars(crawl), pages=pages)
+
+
+@router.post("", status_code=202)
+async def start_crawl(
+    body: crawls.NewCrawl, caller: Business, services: Shared, temporal: Temporal
+) -> CrawlView:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        crawl = await crawls.begin(tx, body, services.settings, caller.actor)
+        view = await _view(tx, crawl)
+    await preview.launch(temporal, services.settings, crawl)
+    return view
+
+
+@router.get("")
+async def list_crawls(caller: Business, services: Shared, page: Paged) -> Crawls:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        query = "select * from crawls where tenant_id = current_tenant()"
+        rows, cursor = await page.of(tx, Crawl, query)
+        return Crawls(crawls=[await _view(tx, row) for row in rows], next_cursor=cursor)
+
+
+@router.get("/{crawl_id}")
+async def read_crawl(crawl_id: UUID, caller: Business, services: Shared) -> CrawlDetail:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        crawl = await crawls.get(tx, crawl_id)
+        missed = await visits.with_outcome(tx, crawl, "skipped", "gone", "failed")
+        left_out = [LeftOut(url=v.url, reason=v.reason) for v in missed if not v.is_sitemap]
+        return CrawlDetail(**vars(await _view(tx, crawl)), left_out=left_out[:MAX_LEFT_OUT])
+
+
+@router.delete("/{crawl_id}", status_code=204)
+async def delete_crawled_site(crawl_id: UUID, caller: Business, services: Shared) -> None:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        await crawls.forget_site(tx, crawl_id, caller.actor)

@@ -1,0 +1,114 @@
+"""What an answer from the site amounts to: a page, more addresses, or a reason to pass it by."""
+
+import gzip
+import io
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+from urllib.parse import urlsplit
+
+from lxml import etree
+
+from tether.http import Response
+from tether.knowledge.readers import Read, Unreadable, media_type, read
+from tether.knowledge.readers.html import read_page
+from tether.knowledge.readers.text import decode
+from tether.preview import urls
+from tether.settings import MB
+
+# `failed` may mend by itself, so it never costs a page that an earlier crawl kept.
+Outcome = Literal["read", "duplicate", "moved", "gone", "skipped", "failed"]
+
+MAX_LINKS = 2_000
+MAX_SITEMAPS = 20
+MAX_SITEMAP_BYTES = 10 * MB
+HTML = ("text/html", "application/xhtml+xml")
+DOCUMENTS = ("text/plain", "text/markdown", "application/pdf")
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: Outcome
+    reason: str | None = None
+    page: Read | None = None
+    canonical: str | None = None
+    links: list[str] = field(default_factory=list)
+    sitemaps: list[str] = field(default_factory=list)
+
+
+def examine(response: Response, site: str, *, is_sitemap: bool) -> Finding:
+    """It takes CPU, so call it in a thread."""
+    status = response.status
+    if 300 <= status < 400 and "location" in response.headers:
+        return _redirect(response, site, is_sitemap)
+    if not 200 <= status < 300:
+        return Finding("gone" if status in (404, 410) else "failed", f"It answered HTTP {status}.")
+    if is_sitemap:
+        return _sitemap(response, site)
+    try:
+        return _page(response, site)
+    except Unreadable as error:
+        return Finding("skipped", error.reason)
+
+
+def _redirect(response: Response, site: str, is_sitemap: bool) -> Finding:
+    """The target joins the queue, so that robots.txt and the site's bounds apply to it too."""
+    target = urls.resolve(response.headers["location"], response.url)
+    if target is None or urls.site_of(target) != site:
+        return Finding("skipped", f"It redirects off the site, to {target or 'a malformed URL'}.")
+    links, sitemaps = ([], [target]) if is_sitemap else ([target], [])
+    return Finding("moved", f"It redirects to {target}.", links=links, sitemaps=sitemaps)
+
+
+def _page(response: Response, site: str) -> Finding:
+    content_type = response.headers.get("content-type", "text/html")
+    media, charset = media_type(content_type)
+    robots = {word.strip() for word in response.headers.get("x-robots-tag", "").lower().split(",")}
+    links, canonical = [], None
+    if media in HTML:
+        page, pointers = read_page(decode(response.body, charset))
+        robots |= pointers.robots
+        base = urls.resolve(pointers.base, response.url) or response.url
+        canonical = (
+            _canonical(urls.resolve(pointers.canonical, base), response.url)
+            if pointers.canonical
+            else None
+        )
+        if not robots & {"nofollow", "none"}:
+            links = urls.within(site, pointers.links[:MAX_LINKS], base)
+    elif media in DOCUMENTS:
+        page = read(response.body, filename="", content_type=content_type)
+    else:
+        return Finding("skipped", "It is not a web page, text or a PDF.")
+    if robots & {"noindex", "none"}:
+        return Finding("skipped", "It asks not to be indexed.", links=links)
+    if not page.text:
+        return Finding("skipped", "It has no text without JavaScript.", links=links)
+    return Finding("read", page=page, canonical=canonical, links=links)
+
+
+def _canonical(named: str | None, url: str) -> str | None:
+    """Some templates name the home page as the original of every page."""
+    return None if named and urlsplit(named).path == "/" != urlsplit(url).path else named
+
+
+def _sitemap(response: Response, site: str) -> Finding:
+    content = response.body
+    listed: dict[str, list[str]] = {"url": [], "sitemap": []}
+    # What came before any damage still counts.
+    with suppress(etree.XMLSyntaxError, OSError, EOFError, zlib.error):
+        if content.startswith(b"\x1f\x8b"):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_SITEMAP_BYTES)
+        entries = etree.iterparse(
+            io.BytesIO(content.lstrip()), tag=("{*}url", "{*}sitemap"), resolve_entities=False
+        )
+        for _, entry in entries:
+            if location := entry.findtext("{*}loc"):
+                listed[etree.QName(entry).localname].append(location)
+            entry.clear()
+    return Finding(
+        "read",
+        links=urls.within(site, listed["url"][:MAX_LINKS], response.url),
+        sitemaps=urls.within(site, listed["sitemap"][:MAX_SITEMAPS], response.url),
+    )
