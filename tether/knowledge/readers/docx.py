@@ -53,7 +53,7 @@ def _parts(archive: ZipFile) -> list[str]:
 
 def _parse(archive: ZipFile, part: str, target: "_Styles | _Document") -> None:
     """Streams it: as a tree, the XML would take ten times its size."""
-    parser = etree.XMLParser(target=target, resolve_entities=False)
+    parser = etree.XMLParser(target=target, resolve_entities=False)  # type: ignore[call-overload]
     with archive.open(part) as stream:
         while block := stream.read(256 * KB):
             parser.feed(block)

@@ -43,7 +43,7 @@ def read_html(stream: TextIO) -> Read:
 def read_page(stream: TextIO) -> tuple[Read, Pointers]:
     page = _Page()
     # With a target no tree is built, so memory follows the text and not the markup.
-    parser = etree.HTMLParser(target=page, huge_tree=True, encoding="utf-8")
+    parser = etree.HTMLParser(target=page, huge_tree=True, encoding="utf-8")  # type: ignore[call-overload]
     parser.feed(b" ")  # The parser objects to being given nothing.
     for block in blocks(stream):
         parser.feed(block.replace("\0", " ").replace("\ufeff", "").encode())

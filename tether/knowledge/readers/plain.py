@@ -7,7 +7,7 @@ from tether.knowledge.readers.text import Read, Text, blocks
 
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?P<fields>\w[\w-]*:.*?\n)---[ \t]*$", re.S | re.M)
 TITLE_FIELD = re.compile(r"^title:(.+)", re.M | re.I)
-HEADING = re.compile(r"#{1,6}[ \t]+(.+)|(.+)\n={3,}")
+HEADING = re.compile(r"#{1,6}[ \t](.+?)(?: #+)?$|(.+)\n={3,}", re.M)
 
 
 def read_plain(stream: TextIO) -> Read:
@@ -25,4 +25,4 @@ def _title(opening: str) -> str | None:
             return field[1].strip(" \t\"'")
         opening = opening[front.end() :]
     heading = HEADING.match(opening.lstrip())
-    return (heading[1] or heading[2]).rstrip("# \t") if heading else None
+    return (heading[1] or heading[2]) if heading else None

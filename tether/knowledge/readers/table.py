@@ -41,7 +41,7 @@ class Table:
                 self._write(row)
 
     def _header(self, rows: list[list[str]]) -> list[str] | None:
-        wide = [row for row in rows if len({*row} - {""}) > 1]
+        wide = [row for row in rows if sum(map(bool, row)) > 1]
         if len(wide) < 2:
             return None
         width = median_high(map(_width, wide))
