@@ -85,7 +85,7 @@ def _has_display() -> bool:
 
 def _announce(stack: LocalStack, shop_links: dict[str, str], *, with_worker: bool) -> None:
     settings = stack.settings
-    rows = shop_links | stack.links
+    rows = shop_links | stack.links | shop_links  # The shop's come first, and win.
     rows["Model"] = settings.model if settings.has_model else "none (set TETHER_MODEL_API_KEY)"
     if not with_worker:
         rows["Worker"] = "none (load the settings, then run `tether worker`)"
