@@ -4,7 +4,7 @@ import re
 import threading
 import unicodedata
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 from tether.language import georgian
 

@@ -63,6 +63,8 @@ class Match:
         """Counts one word or phrase once for each tool and domain, in its best meaning."""
         entries = self._vocabulary.entries
         known = [(entries[key], share) for key, share in shares.items() if key in entries]
+        if not known:
+            return
         for tool, score in _best((entry.tools, share) for entry, share in known).items():
             self.tools[tool] += score
         # "Where" favours a tool that tracks something, but says nothing of the subject.
@@ -97,10 +99,11 @@ class Match:
 
     def _bar(self) -> float:
         matched = {word for found in self.words.values() for said in found for word in said.split()}
-        subjects = {w.text for w in self._message.uncued() if w.stems.isdisjoint(COMMON_WORDS)}
         size = min(len(self._vocabulary.domain_of) or 1, _LARGE_CATALOG)
         bar = _PER_DOUBLING * math.log2(size / _SMALL_CATALOG)
-        bar += _PER_UNKNOWN_WORD * min(len(subjects - matched), _MOST_UNKNOWN_WORDS)
+        bar += _PER_UNKNOWN_WORD * min(
+            len(subjects_of(self._message) - matched), _MOST_UNKNOWN_WORDS
+        )
         # Only a piece of a bare name, such as "top" or "rate", can be clear and yet too little.
         is_described = any(
             self.domains[d] >= CLEAR for d in self.words.keys() & self._vocabulary.described
@@ -108,9 +111,15 @@ class Match:
         return min(max(bar, _LOWEST_BAR), CLEAR if is_described else _HIGHEST_BAR)
 
 
+def subjects_of(message: Message) -> set[str]:
+    """The words that are neither grammar, nor cues, nor common to every subject."""
+    return {word.text for word in message.uncued() if word.stems.isdisjoint(COMMON_WORDS)}
+
+
 def _best(scaled: Iterable[tuple[dict[str, float], float]]) -> dict[str, float]:
-    best: dict[str, float] = {}
-    for scores, share in scaled:
+    (first, share), *others = scaled
+    best = {name: score * share for name, score in first.items()}
+    for scores, share in others:
         for name, score in scores.items():
             if score * share > best.get(name, 0):
                 best[name] = score * share

@@ -43,14 +43,15 @@ class Phrases(Generic[Meaning]):
     def find(self, words: Sequence[Word]) -> Iterator[tuple[Span, Meaning]]:
         """Every occurrence of every phrase, by where it starts and then shortest first."""
         for start in range(len(words)):
+            if self._by_key.keys().isdisjoint(words[start].keys):
+                continue
             nodes, end = {self}, start
             while nodes and end < len(words):
                 keys = words[end].keys
                 nodes = {
                     child
                     for node in nodes
-                    for key in keys
-                    if key in node._by_key
+                    for key in node._by_key.keys() & keys
                     for child in node._by_key[key]
                 }
                 end += 1

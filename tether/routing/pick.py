@@ -10,6 +10,8 @@ from tether.routing.reading import stems_of
 from tether.routing.vocabulary import COMMON_WORDS, NAME, Vocabulary, subject_words
 from tether.tools.tool import Tool
 
+# The cues of a message that speaks of a change without asking for it.
+DOUBTS = ("inquiry", "where", "policy", "navigation", "hedge")
 # How far the winner must lead the next tool.
 _LEAD = 1.2
 # How much more a tool fits when the message has a number and the tool needs a value.
@@ -39,6 +41,7 @@ class Signature:
 
     tool: Tool
     name: list[str]
+    spoken: list[str]
     action: frozenset[str]
     needs_value: bool
 
@@ -52,7 +55,8 @@ class Signature:
             key for key in stems if key in _LIGHT_VERBS
         ]
         action = frozenset((verbs or stems)[:1])
-        return cls(tool, name, action, bool(tool.open_parameters.get("required")))
+        spoken = [word for word in name if stem(word) not in _SILENT]
+        return cls(tool, name, spoken, action, bool(tool.open_parameters.get("required")))
 
 
 class Picker:
@@ -69,7 +73,7 @@ class Picker:
         for span, senses in message.senses.items():
             for key in senses:
                 self._said_at.setdefault(key, []).append(span.start)
-        self.changes = {key for key in _CHANGES if self._is_verb(key)}
+        self.changes = {key for key in _CHANGES & self._said_at.keys() if self._is_verb(key)}
         """The changes that the message speaks of."""
 
     def pick(self, scores: Mapping[str, float], tools: Mapping[str, Signature]) -> str | None:
@@ -87,7 +91,7 @@ class Picker:
         is_write = signature.tool.kind == "write"
         if not (self._asks_to_do(signature) if is_write else self._asks_to_see(signature)):
             return 0
-        spoken = [word for word in signature.name if stem(word) not in _SILENT]
+        spoken = signature.spoken
         unsaid = sum(self._said_at.keys().isdisjoint(stems_of(word)) for word in spoken)
         # "order" asks for `get_order`, and "orders" for `list_orders`.
         fit = (1 + len(self._spelled.intersection(spoken)) / 2) / (1 + unsaid)
@@ -104,7 +108,7 @@ class Picker:
 
     def _asks_to_do(self, signature: Signature) -> bool:
         message = self._message
-        if message.has("inquiry", "where", "policy", "navigation", "hedge"):
+        if signature.action.isdisjoint(self._said_at) or message.has(*DOUBTS):
             return False
         if any(map(message.opens_clause, message.positions("asking"))):
             return False

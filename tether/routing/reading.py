@@ -56,10 +56,7 @@ def read(text: str, language: str | None, respell: Respell = str) -> tuple[list[
 def _word(token: str, language: str | None) -> Word:
     text = token.lower()
     spelled = {fold_russian(text)}
-    if georgian.is_georgian(text):
-        stems = georgian.stems(text)
-    else:
-        stems = {stem(text)}
+    stems = georgian.stems(text) if georgian.is_georgian(text) else {stem(text)}
     if language == "ka-Latn" and text.isascii():
         for key in georgian.readings(token):
             spelled.add(f"~{key}")
