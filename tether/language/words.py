@@ -98,7 +98,7 @@ def to_cyrillic(word: str) -> str:
 
 def fold_russian(word: str) -> str:
     """A Cyrillic word without the differences that typing it in Latin letters loses."""
-    return word.translate(_RUSSIAN_ALIKE).replace("тс", "ц")
+    return word.translate(_RUSSIAN_ALIKE).replace("тс", "ц").replace("сч", "ш")
 
 
 _LATIN_STOP_WORDS = {

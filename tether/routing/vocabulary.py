@@ -129,7 +129,8 @@ def _schema_texts(schema: Any, depth: int = _SCHEMA_DEPTH) -> Iterator[str]:
         yield name
         yield from _schema_texts(child, depth - 1)
     branches = (branch for key in ("anyOf", "oneOf", "allOf") for branch in schema.get(key, ()))
-    for child in (schema.get("items"), *branches, *schema.get("$defs", {}).values()):
+    defined = schema["$defs"].values() if isinstance(schema.get("$defs"), dict) else ()
+    for child in (schema.get("items"), *branches, *defined):
         yield from _schema_texts(child, depth - 1)
 
 
