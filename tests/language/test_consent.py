@@ -4,13 +4,14 @@ from hypothesis import strategies as st
 
 from tether.language.consent import consent
 
-YES = """yes | Yes. | YES!!! | yes please | yes, go ahead | I confirm | ok, do it | yes 👍 | კი | ᲓᲘᲐᲮ
-    | კი, ვადასტურებ | კი ბატონო | ki | xo | ho | diax | diakh, madloba | Да | да, подтверждаю | da
-    | podtverzhdayu | да, конечно"""
+YES = """yes | Yes. | YES!!! | yes please | yes, go ahead | I confirm | ok, do it | yes 👍 | კი
+    | ᲓᲘᲐᲮ | კი, ვადასტურებ | კი ბატონო | ki | xo | ho | diax | diakh, madloba | Да
+    | да, подтверждаю | da | podtverzhdayu | да, конечно"""
 NO = """no | No, thanks | nope | don't do it | don’t confirm | არა | არა, მადლობა | არ მინდა | ara
     | ar vadastureb | нет | Нет, спасибо | не надо | не подтверждаю | net | nyet"""
-NEITHER = """ | ok | sure | 👍 | thanks | please | yes? | yes... | yes… | yes but later | yes, 20 only
-    | yes no | no, do it | no problem | not sure | cancel | yes cancel | no, cancel it | stop
+NEITHER = """ | ok | sure | 👍 | thanks | please | yes? | yes... | yes… | yes but later
+    | yes, 20 only | yes no | no, do it | no problem | not sure | cancel | yes cancel
+    | no, cancel it | stop
     | yesterday | "yes" | yes 🤔 | yes ❌ | y | კარგი | კი მაგრამ | ki ara | ki? | ho ho ho | xo xo
     | არა უშავს | да нет | да нет наверное | да ладно | ну да | не, надо | да? | хорошо | отмена"""
 

@@ -33,7 +33,8 @@ UNSTATED = """I want 5 lbs of coffee | how much is that in pounds? | do you use 
     | call me tomorrow | Call me Monday | CALL ME QUICK | call me at 5 | call me a taxi
     | don't call me Nino | my name is wrong on the invoice | my name is misspelled | shorter please
     | what is my default store? | my default store is closed | show the price in dollars of item 7
-    | 2 კილოგრამი მინდა | რა მქვია? | не отвечай кратко | сколько это в долларах? | как меня зовут"""
+    | 2 კილოგრამი მინდა | რა მქვია? | не отвечай кратко | сколько это в долларах?
+    | как меня зовут"""
 
 
 @pytest.mark.parametrize(

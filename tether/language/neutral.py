@@ -1,8 +1,8 @@
 """Words that say nothing of a message's language, beyond those that the statistics show."""
 
 _INTERJECTIONS = """
-ok okay okey oki okk kk lol lmao xd hm hmm mm mhm ah oh eh uh um aha haha hahaha hehe wow ок окей оке
-хм ахах хаха ოკ ოქ ოკეი ოქეი ჰმ
+ok okay okey oki okk kk lol lmao xd hm hmm mm mhm ah oh eh uh um aha haha hahaha hehe wow
+ок окей оке хм ахах хаха ოკ ოქ ოკეი ოქეი ჰმ
 """
 _UNITS = "gel usd eur gbp rub kg km cm mm ml gb tb mb xs xl xxl id sku sms pin otp pdf qr iban"
 # Brands that are everyday English words, or that are known in Georgia and hardly elsewhere.

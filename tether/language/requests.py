@@ -42,8 +42,9 @@ _KA_CAN = f"{_ONLY}(?: (?:შეგიძლიათ?|რომ))?"
 _RU_ME = f"(?: (?:мне|нам|со мной))?,?{_ONLY},?"
 _RU_ANSWER = f"(?:отвечай(?:те)?|ответь(?:те)?){_RU_ME}"
 _RU_TALK = (
-    "(?:(?:вы|ты) )?(?:(?:на)?пиши(?:те)?|говори(?:те|шь)?|общай(?:ся|тесь)|отвечать|ответить|писать"
-    f"|говорить|общаться|продолжим|перейд(?:и|ите|ем)|переключи(?:сь|тесь)|давай(?:те)?){_RU_ME}"
+    "(?:(?:вы|ты) )?(?:(?:на)?пиши(?:те)?|говори(?:те|шь)?|общай(?:ся|тесь)|отвечать|ответить"
+    "|писать|говорить|общаться|продолжим|перейд(?:и|ите|ем)"
+    f"|переключи(?:сь|тесь)|давай(?:те)?){_RU_ME}"
 )
 _RU = f"(?:по[- ]?|на ){_WORD}(?: языке?)?"
 
@@ -55,7 +56,8 @@ def _script(code: str, english: str, georgian: str) -> Phrasing:
     letters = f"(?:{english})(?: (?:letters|script|alphabet|characters))"
     asoebit = f"(?:ქართულად,? )?(?:{georgian}) (?:ასოებით|შრიფტით|ანბანით)"
     pattern = phrase(
-        f"(?:(?:{_EN_ANSWER}|{_EN_TALK}|type)(?: (?:in )?georgian,?)? (?:in|with|using)|use) {letters}",
+        f"(?:(?:{_EN_ANSWER}|{_EN_TALK}|type)(?: (?:in )?georgian,?)?"
+        f" (?:in|with|using)|use) {letters}",
         f"{asoebit}{_KA_CAN} (?:{_KA_ANSWER}|{_KA_TALK})",
         f"(?:{_KA_ANSWER}|{_KA_TALK}){_ONLY} {asoebit}",
     )
@@ -80,7 +82,8 @@ PHRASINGS = (
             f"(?:switch|change|set)(?: the| my| your)?(?: reply)? language to {_EN}",
             f"my (?:preferred )?language is {_EN}",
             f"i(?: only speak| speak only| only understand) {_EN}",
-            f"i(?:'d| would)? (?:prefer|like|want) (?:(?:your |the |all )?(?:replies|answers|responses)"
+            f"i(?:'d| would)? (?:prefer|like|want)"
+            " (?:(?:your |the |all )?(?:replies|answers|responses)"
             f"|to (?:speak|talk|chat|continue|be answered)) (?:in )?{_EN}",
             f"(?:{_KA_TALK}){_ONLY} {_KA}",
             f"{_RU_TALK} {_RU}",

@@ -29,9 +29,9 @@ _LEAD_IN = re.compile(f"(?:{phrase(PLEASE, _ALWAYS, _WILL_YOU, _GREETS).pattern}
 _ASKS = phrase(PLEASE, _WILL_YOU)
 _OPENS = re.compile(rf"(?:^\W*|\d |{phrase(_JOINS).pattern} )$")
 _GOVERNS = phrase(
-    "no|not|never|ever|don'?t|\\w+n't|cannot|cant|stop|why|how|when|if|whether|who|that|to|says?|said"
-    "|i|we|you|they|he|she|it|agents?|staff|support|team|operators?|people|an?|the|my|your|their|any"
-    "|can|could|will|would|should|must"
+    "no|not|never|ever|don'?t|\\w+n't|cannot|cant|stop|why|how|when|if|whether|who|that|to"
+    "|says?|said|i|we|you|they|he|she|it|agents?|staff|support|team|operators?|people"
+    "|an?|the|my|your|their|any|can|could|will|would|should|must"
     "|არ|ნუ|ვერ|აღარ|ნუღარ|რატომ|თუ|не|нельзя|надо|нужно|хватит|почему|зачем|как|если|ли|кто|где"
 )
 _ASKS_ABOUT = re.compile(r" *(?:do|does|did|is|are|can|will|why)\b")
@@ -40,7 +40,8 @@ _CLOSES = re.compile(
 )
 _COURTESY = phrase(
     "(?:i )?(?:don'?t|do not|can'?t) (?:speak|understand|know|read)(?: \\w+(?:ian|ish))?",
-    "(?:\\w+ული )?(?:არ|ვერ) (?:მესმის|ვიცი|გავიგე)|(?:я )?не (?:понимаю|говорю|знаю)(?: по[- ]\\w+)?",
+    "(?:\\w+ული )?(?:არ|ვერ) (?:მესმის|ვიცი|გავიგე)",
+    "(?:я )?не (?:понимаю|говорю|знаю)(?: по[- ]\\w+)?",
     "good (?:morning|afternoon|evening)|thank you|thanks|thx|excuse me|if (?:you can|possible)",
     "there|no|yes|by the way|btw|(?:to|with|for) me|all the time",
     "გამარჯობათ|გმადლობთ?|მადლობა|ბოდიში|უკაცრავად|კარგი|არა",

@@ -86,7 +86,8 @@ def _measure(things: str) -> tuple[str, ...]:
     return (
         f"(?:i(?:'d| would)? (?:prefer|like)|i always use|use|stick to|switch to|default to)"
         f"(?: to use| using| to see)?(?: (?:{things}) in)?(?: the)? (?:us |georgian )?{_WORD}"
-        f"(?: units| system)?(?: for (?:{things}))?(?: (?:over|instead of|rather than|not) \\w+)?",
+        f"(?: units| system)?(?: for (?:{things}))?"
+        "(?: (?:over|instead of|rather than|not) \\w+)?",
         f"(?:show|give|display|list|quote|report|i want)(?: me)?(?: all| the)? (?:{things}) in"
         f" (?:us |georgian )?{_WORD}",
         f"(?:answer|reply|respond) in {_WORD}(?: units)?",
@@ -94,7 +95,8 @@ def _measure(things: str) -> tuple[str, ...]:
         f"(?:(?:{things}) )?(?:ყოველთვის )?{_WORD}(?: სისტემა)? (?:მირჩევნია|გამოიყენეთ?)",
         f"(?:{things}) (?:ყოველთვის )?{_WORD} (?:{_KA_SHOW})",
         f"(?:(?:{things}) (?:ყოველთვის )?(?:{_KA_SHOW})|(?:{_KA_SHOW}) (?:{things})) {_WORD}",
-        f"(?:მირჩევნია|გამოიყენეთ?|(?:я )?предпочитаю|используй(?:те)?) {_WORD}(?: систему| სისტემა)?",
+        f"(?:მირჩევნია|გამოიყენეთ?|(?:я )?предпочитаю|используй(?:те)?) {_WORD}"
+        "(?: систему| სისტემა)?",
         f"(?:(?:{_RU_SHOW})(?: мне)?(?: (?:{things}))?|(?:{things}) (?:{_RU_SHOW})) в {_WORD}",
     )
 
@@ -118,7 +120,8 @@ _MANNER = phrase(
     f"{_WORD} {_ANSWERS}(?=,? (?:only|please))",
     f"(?:უფრო )?{_WORD} (?:მიპასუხეთ?|მელაპარაკეთ?|მომმართეთ?|პასუხები (?:მირჩევნია|მინდა))",
     f"(?:მიპასუხეთ?|მელაპარაკეთ?|მომმართეთ?)(?: უფრო)? {_WORD}",
-    f"(?:отвечай(?:те)?|пиши(?:те)?|будь(?:те)?|обращай(?:ся|тесь)(?: ко мне)? на)(?: мне)? {_WORD}",
+    f"(?:отвечай(?:те)?|пиши(?:те)?|будь(?:те)?|обращай(?:ся|тесь)(?: ко мне)? на)"
+    f"(?: мне)? {_WORD}",
     f"(?:я )?(?:предпочитаю|люблю) {_WORD} ответы",
 )
 _WEIGHTS = (
@@ -154,7 +157,8 @@ _PHRASINGS = (
     ),
     Phrasing(
         phrase(
-            f"(?:my default {_PLACE} is|set (?:my |the )?default {_PLACE} to|default to {_PLACE}) {_ID}",
+            f"(?:my default {_PLACE} is|set (?:my |the )?default {_PLACE} to) {_ID}",
+            f"default to {_PLACE} {_ID}",
             f"use {_PLACE} {_ID} (?:by|as(?: my| the)?) default",
             f"always use {_PLACE} {_ID}",
             f"ჩემი (?:ძირითადი|ნაგულისხმევი) {_KA_PLACE}(?:ა|ს? არის) {_ID}",
