@@ -1,9 +1,10 @@
 import json
+import re
 from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Depends
 from fastapi.responses import JSONResponse
 
 from api.auth import Business, BusinessOrCi
@@ -17,6 +18,14 @@ router = APIRouter(prefix="/v1/domain-pack", tags=["domain pack"])
 
 # Read by tether.packs.body, whose messages are part of the API.
 Unread = Annotated[Any, Body(examples=[{"lexicon": {"orders": ["parcel", "shipment"]}}])]
+
+
+async def _number(version: str) -> int:
+    """Whatever is not a number is as unknown as version 0."""
+    return int(version) if re.fullmatch("[0-9]{1,10}", version) else 0
+
+
+Version = Annotated[int, Depends(_number)]
 
 
 def _time(moment: datetime | None) -> str | None:
@@ -57,7 +66,8 @@ async def register_pack(caller: Business, services: Shared, body: Unread = None)
 async def get_pack(caller: Business, services: Shared) -> dict[str, object]:
     if not caller.tenant.pack_version:
         return {"version": 0, **to_body(Pack()), "registeredAt": None}
-    return await get_pack_version(caller.tenant.pack_version, caller, services)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        return _version(await store.find(tx, caller.tenant.pack_version))
 
 
 @router.get("/versions")
@@ -74,13 +84,15 @@ async def list_pack_versions(caller: Business, services: Shared, page: Paged) ->
 
 
 @router.get("/versions/{version}")
-async def get_pack_version(version: int, caller: Business, services: Shared) -> dict[str, object]:
+async def get_pack_version(
+    version: Version, caller: Business, services: Shared
+) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         return _version(await store.find(tx, version))
 
 
 @router.post("/versions/{version}/restore")
-async def restore_pack(version: int, caller: Business, services: Shared) -> dict[str, object]:
+async def restore_pack(version: Version, caller: Business, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         restored = await store.restore(tx, version, caller.actor)
     return {"registered": True, "version": restored, "restoredFrom": version}

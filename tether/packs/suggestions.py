@@ -20,18 +20,21 @@ _WITH_STATUS = "from pack_suggestions where tenant_id = current_tenant() and sta
 
 
 async def file(tx: Tx, lexicon: Lexicon, source: str | None, actor: str) -> Suggestion:
+    """A build files on every run, so words that are already waiting are not filed again."""
+    words = json.dumps(lexicon, ensure_ascii=False)
     # Locking the tenant's row keeps concurrent filers under the cap.
     tenant_id = await tx.value(
         "select id from tenants where id = current_tenant() for no key update"
     )
+    same = f"select * {_WITH_STATUS} and lexicon = $2"
+    if waiting := await tx.first(Suggestion, same, "pending", words):
+        return waiting
     if await tx.value(f"select count(*) {_WITH_STATUS}", "pending") >= MAX_PENDING:
         raise Conflict(
             "too_many_suggestions",
             f"{MAX_PENDING} suggestions are waiting. Accept or dismiss some, then file this again.",
         )
-    suggestion = Suggestion(
-        tenant_id=tenant_id, lexicon=json.dumps(lexicon, ensure_ascii=False), source=source
-    )
+    suggestion = Suggestion(tenant_id=tenant_id, lexicon=words, source=source)
     await tx.insert(suggestion)
     await audit.record(tx, actor, "suggestion.filed", suggestion.id)
     return suggestion
