@@ -18,11 +18,7 @@ async def remember(tx: Tx, owner: Owner, found: Iterable[Found], *, threshold: f
     sure = [preference for preference in found if preference.confidence >= threshold]
     if not sure:
         return
-    # One writer for an owner at a time, or two could pass the cap or deadlock on its rows.
-    await tx.execute(
-        "select pg_advisory_xact_lock(hashtextextended(current_tenant() || $1::text, 0))",
-        f"preferences:{owner}",
-    )
+    await _lock(tx, owner)
     await tx.execute_many(
         "insert into preferences"
         " (tenant_id, owner_kind, owner_id, key, value, confidence, updated_at)"
@@ -51,6 +47,16 @@ async def listed(tx: Tx, owner: Owner) -> list[Preference]:
     return await tx.all(Preference, f"select * {_OWNED} order by key", owner.kind, owner.id)
 
 
-async def forget(tx: Tx, owner: Owner, key: str | None = None) -> None:
-    """One preference, or without a key all of the owner's."""
-    await tx.execute(f"delete {_OWNED} and key = coalesce($3, key)", owner.kind, owner.id, key)
+async def forget(tx: Tx, owner: Owner, key: str | None = None) -> int:
+    """One preference, or without a key all of the owner's. Gives the number that went."""
+    await _lock(tx, owner)
+    query = f"delete {_OWNED} and key = coalesce($3, key) returning key"
+    return len(await tx.records(query, owner.kind, owner.id, key))
+
+
+async def _lock(tx: Tx, owner: Owner) -> None:
+    """One writer for an owner at a time, or two could pass the cap or deadlock on its rows."""
+    await tx.execute(
+        "select pg_advisory_xact_lock(hashtextextended(current_tenant() || $1::text, 0))",
+        f"preferences:{owner}",
+    )
