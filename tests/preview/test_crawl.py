@@ -6,7 +6,6 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tests.peers.host import played_host, reset
 from tests.product import ok, refusal
-from tests.readers.files import pdf, writing
 from tether.preview import urls
 
 
@@ -18,11 +17,11 @@ def sitemap(kind, *locations):
 
 async def test_a_site_becomes_searchable_with_its_contact_details(site, host):
     footer = '<footer><a href="tel:+995322000000">Telephone</a></footer>'
-    site.page("/", f"Welcome {footer}", "help/", "/მიწოდება", "/prices.pdf", "/logo.png", "/lost")
+    site.page("/", f"Welcome {footer}", "help/", "/მიწოდება", "/prices.txt", "/logo.png", "/lost")
     site.page("/help/", "Help", "returns#top", head="<title>Help desk</title>")
     site.page("/help/returns", "Returns take thirty days", "../")
     site.page("/მიწოდება", "მიწოდება უფასოა")
-    host.on("/prices.pdf", Response(pdf(writing("Saffron is dear")), media_type="application/pdf"))
+    host.on("/prices.txt", Response("Saffron is dear", media_type="text/plain"))
 
     crawl = await site.crawl()
 
@@ -79,6 +78,15 @@ async def test_sitemaps_lead_to_pages_that_nothing_links_to(site, host):
 
     assert (await site.crawl())["pages"]["read"] == 3
     assert await site.paths() == {"/", "/one", "/two"}
+
+
+async def test_pages_are_read_in_their_own_encodings(site, host):
+    host.on("/", HTMLResponse("<a href=/old>მიწოდება</a> უფასოა ".encode() + b"\xe1"))
+    declared = {"content-type": "text/html; charset=windows-1251"}
+    host.on("/old", Response("Доставка бесплатна".encode("cp1251"), headers=declared))
+    await site.crawl()
+    assert "უფასოა" in (await site.search("მიწოდება"))[0]
+    assert await site.search("доставка") == ["Доставка бесплатна"]
 
 
 async def test_the_crawl_stays_on_its_site(site, host):

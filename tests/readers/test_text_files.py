@@ -61,6 +61,10 @@ def test_the_title_is_what_the_text_opens_with(text, title):
     assert read(text.encode(), filename="a.md", content_type=None).title == title
 
 
+def test_a_nul_separates_words():
+    assert text_of("thirty\0days", "a.txt") == "thirty days"
+
+
 def test_text_is_spelled_as_it_would_be_searched_for():
     typeset = "The of\ufb01ce will de\xadliver\0to the cafe\u0301 in 2\xa0days, as it always does."
     assert text_of(typeset, "a.txt") == (
@@ -86,6 +90,11 @@ def test_text_is_spelled_as_it_would_be_searched_for():
 )
 def test_each_row_carries_its_column_names(saved):
     assert text_of(saved) == ROWS
+
+
+def test_a_table_from_a_russian_excel():
+    saved = "Город;Цена;Дни\r\nМосква;5;1\r\nТбилиси;7;2\r\n".encode("cp1251")
+    assert text_of(saved) == "Город: Москва | Цена: 5 | Дни: 1\n\nГород: Тбилиси | Цена: 7 | Дни: 2"
 
 
 def test_titles_above_the_header_are_kept_apart():

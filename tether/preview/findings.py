@@ -5,14 +5,15 @@ import io
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TextIO
 from urllib.parse import urlsplit
 
 from lxml import etree
 
 from tether.http import Response
-from tether.knowledge.readers import Read, Unreadable, media_type, read
-from tether.knowledge.readers.html import read_page
+from tether.knowledge.readers import Read, Unreadable, media_type
+from tether.knowledge.readers.html import MAX_LINKS, read_page
+from tether.knowledge.readers.plain import read_plain
 from tether.knowledge.readers.text import decode
 from tether.preview import urls
 from tether.settings import MB
@@ -20,11 +21,10 @@ from tether.settings import MB
 # `failed` may mend by itself, so it never costs a page that an earlier crawl kept.
 Outcome = Literal["read", "duplicate", "moved", "gone", "skipped", "failed"]
 
-MAX_LINKS = 2_000
 MAX_SITEMAPS = 20
 MAX_SITEMAP_BYTES = 10 * MB
 HTML = ("text/html", "application/xhtml+xml")
-DOCUMENTS = ("text/plain", "text/markdown", "application/pdf")
+PLAIN = ("text/plain", "text/markdown")
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,11 @@ def _redirect(response: Response, site: str, is_sitemap: bool) -> Finding:
 
 
 def _page(response: Response, site: str) -> Finding:
-    content_type = response.headers.get("content-type", "text/html")
-    media, charset = media_type(content_type)
+    media, charset = media_type(response.headers.get("content-type", "text/html"))
     robots = {word.strip() for word in response.headers.get("x-robots-tag", "").lower().split(",")}
     links, canonical = [], None
     if media in HTML:
-        page, pointers = read_page(decode(response.body, charset))
+        page, pointers = read_page(_text(response, charset))
         robots |= pointers.robots
         base = urls.resolve(pointers.base, response.url) or response.url
         canonical = (
@@ -76,16 +75,21 @@ def _page(response: Response, site: str) -> Finding:
             else None
         )
         if not robots & {"nofollow", "none"}:
-            links = urls.within(site, pointers.links[:MAX_LINKS], base)
-    elif media in DOCUMENTS:
-        page = read(response.body, filename="", content_type=content_type)
+            links = urls.within(site, pointers.links, base)
+    elif media in PLAIN:
+        page = read_plain(_text(response, charset))
     else:
-        return Finding("skipped", "It is not a web page, text or a PDF.")
+        return Finding("skipped", "It is not a web page. If it is a document, upload it.")
     if robots & {"noindex", "none"}:
         return Finding("skipped", "It asks not to be indexed.", links=links)
     if not page.text:
         return Finding("skipped", "It has no text without JavaScript.", links=links)
     return Finding("read", page=page, canonical=canonical, links=links)
+
+
+def _text(response: Response, charset: str | None) -> TextIO:
+    """As in a browser, a stray byte costs one character of a page whose charset is declared."""
+    return io.StringIO(response.text) if charset else decode(response.body, None)
 
 
 def _canonical(named: str | None, url: str) -> str | None:

@@ -90,12 +90,12 @@ async def tally(tx: Tx, crawl_id: UUID) -> Counter[str]:
     records = await tx.records(
         """
         select case when outcome is null then 'queued' when is_sitemap then 'sitemap'
-            else outcome end, count(*)
+            else outcome end as kind, count(*)
         from crawl_visits where crawl_id = $1 group by 1
         """,
         crawl_id,
     )
-    return Counter({outcome: count for outcome, count in records})
+    return Counter({record["kind"]: record["count"] for record in records})
 
 
 async def with_outcome(tx: Tx, crawl: Crawl, *outcomes: str) -> list[Visit]:

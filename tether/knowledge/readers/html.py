@@ -13,6 +13,7 @@ from tether.knowledge.readers.flow import Flow, number
 from tether.knowledge.readers.text import Read, Unreadable, blocks
 
 MAX_DEPTH = 2_000
+MAX_LINKS = 5_000
 UNSEEN = {"script", "style", "template", "noscript", "svg", "iframe", "select", "textarea", "title"}
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 BLOCKS = {
@@ -104,7 +105,8 @@ class _Page:
                 flow.grids[-1].cell = []
             case "a" | "area" | "frame" | "iframe":
                 self._link_begins = len(flow.words)
-                if link := attributes.get("href") or attributes.get("src"):
+                link = attributes.get("href") or attributes.get("src")
+                if link and len(self.pointers.links) < MAX_LINKS:
                     self.pointers.links.append(link)
             case "base":
                 self.pointers.base = self.pointers.base or attributes.get("href", "")

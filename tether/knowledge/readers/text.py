@@ -15,7 +15,8 @@ MAX_TEXT_BYTES = 64 * MB
 MAX_UNPACKED_BYTES = 100 * MB
 MAX_TITLE_CHARACTERS = 200
 BLOCK_CHARACTERS = 256 * 1024
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+MAX_MESS = 0.5  # The default takes the digits and separators of a Windows-1251 table for noise.
 
 BLANK = re.compile("[\0-\x08\x0b-\x1f\x7f-\xa0\u2007\u202f]")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ud800-\udfff]")
@@ -43,7 +44,9 @@ class Text:
         self._encoded = bytearray()
 
     def add(self, piece: str, end: str = "\n\n") -> None:
-        self._encoded += (tidy(piece) + end).encode()
+        for at in range(0, len(piece), BLOCK_CHARACTERS):
+            self._encoded += tidy(piece[at : at + BLOCK_CHARACTERS]).encode()
+        self._encoded += end.encode()
         if len(self._encoded) > MAX_TEXT_BYTES:
             raise Unreadable(
                 f"The file's text is over the limit of {MAX_TEXT_BYTES // MB} MB. Split the file."
@@ -58,7 +61,7 @@ class Text:
 def decode(content: bytes, charset: str | None) -> TextIO:
     """The text as a stream, with every kind of line ending read as a newline."""
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=[charset] if charset else ENCODINGS
+        content, threshold=MAX_MESS, cp_isolation=[charset] if charset else ENCODINGS
     ).best()
     if match is None:
         raise Unreadable("The file is not text in an encoding that Tether knows. Save it as UTF-8.")
@@ -79,7 +82,12 @@ def tidy(text: str) -> str:
 
 
 def one_line(parts: Iterable[str]) -> str:
-    return re.sub(r"\s{2,}|[^\S ]", " ", "".join(parts)).strip()
+    text = "".join(parts)
+    if len(text) <= BLOCK_CHARACTERS:
+        return " ".join(text.split())
+    # As a list of words, it would take twenty times the memory.
+    starts = range(0, len(text), BLOCK_CHARACTERS)
+    return "".join(re.sub(r"\s+", " ", text[at : at + BLOCK_CHARACTERS]) for at in starts).strip()
 
 
 def unpacks_too_far() -> Unreadable:
