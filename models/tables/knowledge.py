@@ -77,7 +77,7 @@ class Chunk(TenantRow, table=True):
     number: int | None = Field(sa_type=BigInteger)  # In its library, once it is being served.
     audience: int  # A bit for each kind of owner.
     text: str
-    terms: list[int] = Field(sa_type=ARRAY(BigInteger))  # Each is term * 256 + weight.
+    terms: list[int] = Field(sa_type=ARRAY(BigInteger))  # Packed by `tether.knowledge.terms`.
 
 
 class Postings(SQLModel, table=True):

@@ -16,7 +16,7 @@ from tether.tenancy import tenants
 
 DUE_AT_ONCE = 20
 CUTTING_MINUTES = 15
-EMBEDDING_SECONDS = 120
+EMBEDDING_SECONDS = 60
 CHUNKS_PER_REQUEST = 32  # The most that some self-hosted servers take.
 CHUNKS_PER_STEP = 512
 EMBEDDING_PAUSE = timedelta(minutes=5)
@@ -107,10 +107,12 @@ async def _store(db: Database, due: Due, position: int, batch: cutting.Batch) ->
 
 
 async def embed(services: Services, due: Due) -> bool:
-    """Gives some more chunks their vectors. True once none is left without."""
-    if not (model := services.settings.embedding_model):
-        return True
+    """Gives some more chunks their vectors. True once none is left to be given one now."""
+    model = services.settings.embedding_model
     async with services.db.tenant(due.tenant_id) as tx:
+        wanted = f"select {_TO_EMBED} from documents where id = $2"
+        if not model or not await tx.value(wanted, model, due.document_id):
+            return True
         chunks = await tx.records(
             f"""
             select c.id, c.text, case when c.number is null then u.found_title else d.title end

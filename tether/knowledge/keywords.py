@@ -1,4 +1,4 @@
-"""Ranks chunks by the words that they share with a question."""
+"""Ranks chunks by the words that they share with a question, and judges how much that says."""
 
 import math
 from collections import Counter, defaultdict
@@ -6,71 +6,99 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tether.knowledge.postings import Matches
-from tether.knowledge.terms import FULL_WEIGHT, Reading, Word
+from tether.knowledge.postings import BLOCK, Matches
+from tether.knowledge.terms import FULL_WEIGHT, IN_HEADING, TERM_SHIFT, Question, Reading
 
-# What a word's runs of letters are worth together, beside its stem.
-RUNS_WORTH = 1.0
-# With this share of its runs in a chunk, a word is taken to be there in another form.
-ENOUGH_RUNS = 0.5
+# In a handful of chunks every word looks common, so rarity is reckoned as if among this many.
+SMALLEST_LIBRARY = 30
+VAGUE_WORTH = 0.3
 
 Place = tuple[UUID, int]  # A library, and a chunk's number in it.
 
 
 @dataclass(frozen=True)
 class Overlap:
-    """What a chunk shares with the question."""
+    """What a chunk shares with a question."""
 
     score: float  # BM25, as a share of the most that the question could score.
-    coverage: float  # The share of the question that is there, rare words counting for more.
-    words: int
+    # The rest stay at nothing unless a word that is not vague is shared.
+    coverage: float = 0  # The share of the question, rare words counting for more.
+    words: int = 0
+    in_heading: bool = False
+
+    @property
+    def is_worth_showing(self) -> bool:
+        return self.coverage >= 0.2 or self.words >= 3
+
+    @property
+    def is_on_topic(self) -> bool:
+        """One word of two is chance, as in "the weather in Tbilisi", unless a heading has it."""
+        return self.coverage >= (0.25 if self.in_heading else 0.4 if self.words > 1 else 0.55)
+
+    def answers(self, question: Question) -> bool:
+        return self.coverage >= 0.6 and (
+            self.words > 1 or (self.in_heading and not question.personal)
+        )
 
 
 class Ranking:
-    def __init__(self, question: list[Word], matches: list[Matches], library_size: int) -> None:
+    def __init__(self, question: Question, matches: list[Matches], library_size: int) -> None:
         self._question = question
         self._matches = matches
-        self._size = library_size
+        self._size = max(library_size, SMALLEST_LIBRARY)
         self._counts: Counter[int] = Counter()
         for match in matches:
             self._counts[match.term] += len(match.numbers)
         self._worth: dict[int, float] = defaultdict(float)
         self._most = 0.0
-        for word in question:
-            for reading in word:
-                for term, worth in self._shares(reading):
-                    self._worth[term] += worth
-            self._most += max(sum(worth for _, worth in self._shares(r)) for r in word)
+        for word in question.words:
+            shares = [self._shares(reading) for reading in word]
+            for term, worth in (share for reading in shares for share in reading):
+                self._worth[term] += worth
+            self._most += min(sum(worth for _, worth in reading) for reading in shares)
 
     def best(self, limit: int) -> list[Place]:
         scored: list[tuple[float, Place]] = []
         for tenant_id in {match.tenant_id for match in self._matches}:
-            numbers, scores = self._scores([m for m in self._matches if m.tenant_id == tenant_id])
-            top = np.argsort(-scores, kind="stable")[:limit]
-            scored += [(-scores[at], (tenant_id, int(numbers[at]))) for at in top]
+            own = [match for match in self._matches if match.tenant_id == tenant_id]
+            numbers = np.concatenate([match.numbers for match in own])
+            gains = np.concatenate([match.weights * self._worth[match.term] for match in own])
+            # Replacements leave wide gaps in the numbers, so only the blocks in use are tallied.
+            blocks, places = np.divmod(numbers, BLOCK)
+            in_use = np.bincount(blocks) > 0
+            scores = np.bincount((in_use.cumsum() - 1)[blocks] * BLOCK + places, gains)
+            [top] = scores.nonzero()
+            if len(top) > limit:
+                top = top[np.argpartition(-scores[top], limit)[:limit]]
+            found = in_use.nonzero()[0][top // BLOCK] * BLOCK + top % BLOCK
+            scored += [(-scores[at], (tenant_id, int(n))) for at, n in zip(top, found, strict=True)]
         return [place for _, place in sorted(scored)[:limit]]
 
     def overlap(self, packed_terms: list[int]) -> Overlap:
-        held = {p >> 8: p & 255 for p in packed_terms if p >> 8 in self._worth}
-        score = sum(self._worth[term] * weight for term, weight in held.items()) / FULL_WEIGHT
-        shared = [word for word in self._question if any(_is_in(r, held) for r in word)]
+        held = {p >> TERM_SHIFT: p for p in packed_terms if p >> TERM_SHIFT in self._worth}
         if not held:
-            return Overlap(0, 0, 0)
-        coverage = sum(map(self._rarity_of, shared)) / sum(map(self._rarity_of, self._question))
-        return Overlap(score / self._most, coverage, len(shared))
-
-    def _scores(self, matches: list[Matches]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        numbers = np.concatenate([match.numbers for match in matches])
-        gains = np.concatenate([match.weights * self._worth[match.term] for match in matches])
-        lowest = numbers.min() if len(numbers) else 0
-        scores = np.bincount(numbers - lowest, gains).astype(np.float64)
-        [matched] = scores.nonzero()
-        return matched + lowest, scores[matched]
+            return Overlap(0)
+        gained = sum(self._worth[term] * (packed & FULL_WEIGHT) for term, packed in held.items())
+        score = min(1, gained / FULL_WEIGHT / self._most)
+        words, vague = self._question.words, self._question.vague
+        shared = [word for word in words if any(reading.is_among(held) for reading in word)]
+        if not (telling := [word for word in shared if word not in vague]):
+            return Overlap(score)
+        worth = {
+            word: min(self._rarity(r.stem) for r in word) * (VAGUE_WORTH if word in vague else 1)
+            for word in words
+        }
+        headed = {term for term, packed in held.items() if packed & IN_HEADING}
+        return Overlap(
+            score,
+            coverage=sum(worth[word] for word in shared) / sum(worth.values()),
+            words=len(shared),
+            in_heading=any(reading.is_among(headed) for word in telling for reading in word),
+        )
 
     def _shares(self, reading: Reading) -> list[tuple[int, float]]:
-        each = RUNS_WORTH / max(len(reading.runs), 1)
+        each = 1 / math.sqrt(len(reading.runs) or 1)  # Runs overlap, so they do not add up.
         return [
             (reading.stem, self._rarity(reading.stem)),
             *((run, each * self._rarity(run)) for run in reading.runs),
@@ -79,16 +107,3 @@ class Ranking:
     def _rarity(self, term: int) -> float:
         count = self._counts[term]
         return math.log(1 + (max(self._size - count, 0) + 0.5) / (count + 0.5))
-
-    def _rarity_of(self, word: Word) -> float:
-        return min(self._rarity(reading.stem) for reading in word)
-
-
-def terms_of(question: list[Word]) -> set[int]:
-    return {term for word in question for r in word for term in (r.stem, *r.runs)}
-
-
-def _is_in(reading: Reading, held: dict[int, int]) -> bool:
-    return reading.stem in held or sum(run in held for run in reading.runs) > max(
-        2, ENOUGH_RUNS * len(reading.runs)
-    )

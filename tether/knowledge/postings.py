@@ -15,14 +15,15 @@ from numpy.typing import NDArray
 
 from tether.db import Tx
 from tether.knowledge import library
+from tether.knowledge.terms import FULL_WEIGHT, TERM_SHIFT
 
 BLOCK = 1024
 _ENTRY = np.dtype([("place", ">u2"), ("audience", "u1"), ("weight", "u1")])
 
 # What chunks $1 to $2, all of one block, add to that block's rows.
 _SHARE = f"""
-    select packed >> 8 as term, ($1::bigint / {BLOCK})::int as block, string_agg(
-        int4send(((number % {BLOCK} << 16) + (audience << 8) + (packed & 255))::int),
+    select packed >> {TERM_SHIFT} as term, ($1::bigint / {BLOCK})::int as block, string_agg(
+        int4send(((number % {BLOCK} << 16) + (audience << 8) + (packed & {FULL_WEIGHT}))::int),
         '' order by number
     ) as entries
     from chunks, unnest(terms) packed
@@ -86,6 +87,6 @@ async def find(tx: Tx, terms: Collection[int], audience: int) -> list[Matches]:
     for tenant_id, term, blocks, counts, packed in rows:
         entries = np.frombuffer(packed, _ENTRY)
         numbers = np.repeat(np.array(blocks) * BLOCK, counts) + entries["place"]
-        allowed = entries["audience"] & audience > 0
-        found.append(Matches(tenant_id, term, numbers[allowed], entries["weight"][allowed]))
+        if (allowed := entries["audience"] & audience > 0).any():
+            found.append(Matches(tenant_id, term, numbers[allowed], entries["weight"][allowed]))
     return found

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from dataclasses import dataclass
+from statistics import fmean
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -19,16 +20,12 @@ from tether.spend.metered import Metered
 from tether.tenancy.owners import OwnerKind
 
 CANDIDATES = 30  # From each of the two indexes.
+LOOKS = 3  # A candidate that is gone when it is fetched was just replaced, so look again.
 EMBEDDED_CHARACTERS = 2_000
 EMBEDDING_SECONDS = 3
 WORDS_BONUS = 1.0
 # A document's further chunks must be this much better, so that one does not fill the list.
 REPEAT_DISCOUNT = 0.9
-
-# Shares of the question that a chunk must cover.
-WORTH_SHOWING = 0.15
-CONCERNING = 0.4
-CLEAR = 0.6
 
 log = logging.getLogger(__name__)
 
@@ -55,16 +52,32 @@ class Hit:
     relevant: bool  # Worth showing to the model.
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    id: UUID
+    document_id: UUID
+    title: str
+    url: str | None
+    audience: list[str]
+    text: str
+    terms: list[int]
+
+
 async def stock(tx: Tx, owner_kind: OwnerKind) -> Stock:
+    # Each `order by` holds the planner to an index, which `exists` would not.
     [row] = await tx.records(
         f"""
         select exists(
-            select from documents where tenant_id = {library.IN_REACH}
-                and serving_version is not null and $1 = any(audience)
-        ) as has_documents, exists(
-            select from documents where tenant_id = current_tenant()
+            select from libraries l where tenant_id = {library.IN_REACH} and (
+                select true from documents where tenant_id = l.tenant_id
+                    and serving_version is not null and $1 = any(audience)
+                order by created_at limit 1
+            )
+        ) as has_documents, (
+            select true from documents where tenant_id = current_tenant()
                 and site is not null and serving_version is not null
-        ) as has_pages
+            order by url limit 1
+        ) is not null as has_pages
         """,
         owner_kind,
     )
@@ -73,7 +86,7 @@ async def stock(tx: Tx, owner_kind: OwnerKind) -> Stock:
 
 async def concerns(tx: Tx, text: str, owner_kind: OwnerKind) -> bool:
     """Whether the documents bear on a message. It costs nothing: only words are compared."""
-    return any(hit.overlap.coverage >= CONCERNING for hit in await _rank(tx, text, owner_kind, 5))
+    return any(hit.overlap.is_on_topic for hit in await _rank(tx, text, owner_kind, 5))
 
 
 async def retrieve(
@@ -122,73 +135,62 @@ async def _rank(
     vector: Vector | None = None,
     min_similarity: float = 1,
 ) -> list[Hit]:
-    if not (sizes := await library.sizes(tx)):
-        return []
-    audience, wanted = library.bits([owner_kind]), max(CANDIDATES, limit)
     question = terms.of_question(text)
-    matches = await postings.find(tx, keywords.terms_of(question), audience)
-    ranking = keywords.Ranking(question, matches, sum(sizes.values()))
-    places = ranking.best(wanted)
-    if vector:
-        for tenant_id, size in sizes.items():
-            numbers = await vectors.nearest(tx, tenant_id, size, vector, audience, wanted)
-            places += [(tenant_id, number) for number in numbers]
-    chunks = await _chunks(tx, list(dict.fromkeys(places)), owner_kind)
+    ranking, chunks = await _candidates(tx, question, vector, owner_kind, max(CANDIDATES, limit))
     cosines = await vectors.similarities(tx, [c.id for c in chunks], vector) if vector else {}
-
     # A chunk that awaits its vector is taken to be as near as the average of its rivals.
-    usual = sum(cosines.values()) / len(cosines) if cosines else 0
+    usual = fmean(cosines.values()) if cosines else 0
+    overlaps = {chunk.id: ranking.overlap(chunk.terms) for chunk in chunks}
+    scores = {c.id: cosines.get(c.id, usual) + WORDS_BONUS * overlaps[c.id].score for c in chunks}
+
+    seen: Counter[UUID] = Counter()
     hits = []
-    for chunk in chunks:
-        overlap = ranking.overlap(chunk.terms)
+    for chunk in sorted(chunks, key=lambda chunk: -scores[chunk.id]):
+        overlap, score = overlaps[chunk.id], scores[chunk.id]
         passage = Passage(
             document_id=chunk.document_id,
             title=chunk.title,
             url=chunk.url,
             text=chunk.text,
-            score=cosines.get(chunk.id, usual) + WORDS_BONUS * overlap.score,
-            clear=overlap.coverage >= CLEAR,
+            score=round(min(score, score * REPEAT_DISCOUNT ** seen[chunk.document_id]), 4),
+            clear=overlap.answers(question),
         )
-        near = cosines.get(chunk.id, -1) >= min_similarity
-        hits.append(Hit(passage, overlap, near or overlap.coverage >= WORTH_SHOWING))
-    return _varied(hits)[:limit]
+        seen[chunk.document_id] += 1
+        near = chunk.id in cosines and cosines[chunk.id] >= min_similarity
+        hits.append(Hit(passage, overlap, near or overlap.is_worth_showing))
+    return sorted(hits, key=lambda hit: -hit.passage.score)[:limit]
 
 
-class _Candidate(BaseModel):
-    id: UUID
-    document_id: UUID
-    title: str
-    url: str | None
-    text: str
-    terms: list[int]
-
-
-async def _chunks(tx: Tx, places: list[Place], owner_kind: OwnerKind) -> list[_Candidate]:
+async def _candidates(
+    tx: Tx, question: terms.Question, vector: Vector | None, owner_kind: OwnerKind, limit: int
+) -> tuple[keywords.Ranking, list[_Candidate]]:
+    audience = library.bits([owner_kind])
+    for _ in range(LOOKS):
+        sizes = await library.sizes(tx)
+        matches = await postings.find(tx, question.terms, audience) if sizes else []
+        ranking = keywords.Ranking(question, matches, sum(sizes.values()))
+        places = ranking.best(limit)
+        if vector:
+            for tenant_id, size in sizes.items():
+                numbers = await vectors.nearest(tx, tenant_id, size, vector, audience, limit)
+                places += [(tenant_id, n) for n in numbers if (tenant_id, n) not in places]
+        chunks = await _chunks(tx, places)
+        if len(chunks) == len(places):
+            break
     # The document's own audience counts too: narrowing it does not wait for the new version.
+    return ranking, [chunk for chunk in chunks if owner_kind in chunk.audience]
+
+
+async def _chunks(tx: Tx, places: list[Place]) -> list[_Candidate]:
     rows = await tx.records(
         """
         select found.* from unnest($1::uuid[], $2::bigint[]) place (tenant_id, number), lateral (
-            select c.id, c.document_id, d.title, d.url, c.text, c.terms
+            select c.id, c.document_id, d.title, d.url, d.audience, c.text, c.terms
             from chunks c join documents d on d.id = c.document_id and d.tenant_id = c.tenant_id
-            where c.tenant_id = place.tenant_id and c.number = place.number
-                and $3 = any(d.audience) limit 1
+            where c.tenant_id = place.tenant_id and c.number = place.number limit 1
         ) found
         """,
         [tenant_id for tenant_id, _ in places],
         [number for _, number in places],
-        owner_kind,
     )
-    return [_Candidate.model_construct(**row) for row in rows]
-
-
-def _varied(hits: list[Hit]) -> list[Hit]:
-    seen: Counter[UUID] = Counter()
-    varied = []
-    for hit in sorted(hits, key=lambda hit: -hit.passage.score):
-        score = hit.passage.score - abs(hit.passage.score) * (
-            1 - REPEAT_DISCOUNT ** seen[hit.passage.document_id]
-        )
-        seen[hit.passage.document_id] += 1
-        passage = hit.passage.model_copy(update={"score": round(score, 4)})
-        varied.append(Hit(passage, hit.overlap, hit.relevant))
-    return sorted(varied, key=lambda hit: -hit.passage.score)
+    return [_Candidate(**row) for row in rows]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+import numpy as np
 import orjson
 
 from models.tables.knowledge import VECTOR_SIZES
@@ -21,11 +22,10 @@ class Vector:
     @classmethod
     def of(cls, model: str, values: list[float]) -> "Vector":
         """Fitted to the next indexed size, and scaled into the range of half-precision floats."""
-        kept = values[: VECTOR_SIZES[-1]]
+        kept = np.array(values[: VECTOR_SIZES[-1]], np.float32)
         size = next(size for size in VECTOR_SIZES if size >= len(kept))
-        scale = max(map(abs, kept)) or 1
-        fitted = [round(value / scale, 4) for value in kept] + [0] * (size - len(kept))
-        return cls(model, size, orjson.dumps(fitted).decode())
+        fitted = np.pad(kept / (abs(kept).max() or 1), (0, size - len(kept)))
+        return cls(model, size, orjson.dumps(fitted, option=orjson.OPT_SERIALIZE_NUMPY).decode())
 
 
 async def store(tx: Tx, chunk_ids: list[UUID], vectors: list[Vector]) -> None:
