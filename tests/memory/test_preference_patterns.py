@@ -9,14 +9,15 @@ STATED = {
     ("preferred_units", "lbs"): """I prefer lbs | please use pounds from now on | always use lbs
         | show weights in pounds | I prefer weights in lbs | use lbs instead of kg
         | my preferred unit is lbs | I prefer pounds over kilograms | წონა ფუნტებში მაჩვენე
-        | показывай вес в фунтах | pokazyvay ves v funtah""",
+        | показывай вес в фунтах | pokazyvay ves v funtah | I prefer my weights in lbs
+        | remember that I prefer lbs""",
     ("preferred_units", "kg"): "Use kg | კილოგრამები მირჩევნია | я предпочитаю килограммы",
     ("preferred_units", "metric"): "I prefer the metric system | используй метрическую систему",
     ("preferred_currency", "USD"): """show prices in USD | I prefer dollars
         | ფასები დოლარში მაჩვენე | fasebi dolarshi machvene | указывайте цены в долларах""",
     ("response_style", "concise"): """be concise | Keep it short. | keep your answers brief please
         | I prefer short answers | answer briefly | short answers only | მოკლედ მიპასუხე
-        | mokled mipasuxe | отвечай кратко | otvechay korotko | пишите покороче""",
+        | mokled mipasuxe | отвечай кратко | otvechay korotko | пишите покороче | მოკლედ მომწერე ხოლმე""",
     ("response_style", "detailed"): """I prefer detailed answers | always answer in detail
         | დეტალურად მიპასუხეთ | отвечайте подробно""",
     ("response_tone", "casual"): "be more casual | შენობით მომმართე | обращайся ко мне на ты",

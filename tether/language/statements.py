@@ -13,11 +13,13 @@ MAX_CLAUSE = 120
 PLEASE = "please|pls|plz|kindly|გთხოვთ?|თუ შეიძლება|пожалуйста|плиз"
 _ALWAYS = (
     "only|just|always|now|instead|again|from now on|going forward|in (?:the )?future|by default"
-    "|მხოლოდ|ყოველთვის|ამიერიდან|აწი|მომავალში|ახლა|ჯობია|только|всегда|теперь|отныне|впредь|лучше"
+    "|მხოლოდ|ყოველთვის|ამიერიდან|აწი|მომავალში|ახლა|ჯობია|ხოლმე"
+    "|только|всегда|теперь|отныне|впредь|лучше"
 )
 _WILL_YOU = (
     "(?:can|could|would|will) (?:you|u)|(?:can|could|shall) we|let'?s|you can|are you able to"
-    "|(?:i |i'd |i would )?(?:want|need|like|prefer) (?:you to|(?:that |if )you)|try to|remember to"
+    "|(?:i |i'd |i would )?(?:want|need|like|prefer) (?:you to|(?:that |if )you)|try to"
+    "|remember(?: to| that)?"
     "|შეგიძლიათ?|შეიძლება|იქნებ|მოდით?|(?:не )?мог(?:ли)? бы(?: вы| ты)?|(?:вы |ты )?може(?:те|шь)"
     "|можно|прошу|давай(?:те)?"
 )

@@ -85,7 +85,8 @@ def _measure(things: str) -> tuple[str, ...]:
     """Choosing a unit or a currency for `things` in general, as opposed to converting one."""
     return (
         f"(?:i(?:'d| would)? (?:prefer|like)|i always use|use|stick to|switch to|default to)"
-        f"(?: to use| using| to see)?(?: (?:{things}) in)?(?: the)? (?:us |georgian )?{_WORD}"
+        f"(?: to use| using| to see)?(?:(?: my)? (?:{things}) in)?(?: the)?"
+        f" (?:us |georgian )?{_WORD}"
         f"(?: units| system)?(?: for (?:{things}))?"
         "(?: (?:over|instead of|rather than|not) \\w+)?",
         f"(?:show|give|display|list|quote|report|i want)(?: me)?(?: all| the)? (?:{things}) in"
@@ -105,8 +106,9 @@ _WORD = r"([\w']+)"
 _NAME = r"([^\W\d_]{2,24}(?:['-][^\W\d_]{1,15})?)"
 _ID = r"#?(\w[\w-]{0,39})"
 _KA_SHOW = "მაჩვენეთ?|მითხარით?|მომწერეთ?|დამიწერეთ?"
+_KA_ADDRESS = "მიპასუხეთ?|მელაპარაკეთ?|მომმართეთ?|მომწერეთ?"
 _RU_SHOW = "показывай(?:те)?|указывай(?:те)?|пиши(?:те)?|считай(?:те)?"
-_ANSWERS = "(?:answers|replies|responses|messages)"
+_ANSWERS = "(?:answers|replies|responses|messages|explanations)"
 _PLACE = "(?:scope|store|shop|branch|warehouse|location|site|facility|workspace|project)"
 _KA_PLACE = "(?:ფილიალი|მაღაზია|საწყობი)"
 _RU_PLACE = "(?:филиал|магазин|склад)"
@@ -118,8 +120,8 @@ _MANNER = phrase(
     f"(?:i(?:'d| would)? (?:prefer|like|want)|give(?: me)?)(?: more)? {_WORD} {_ANSWERS}",
     f"i (?:prefer|like|want) (?:my |your |the )?{_ANSWERS} {_WORD}",
     f"{_WORD} {_ANSWERS}(?=,? (?:only|please))",
-    f"(?:უფრო )?{_WORD} (?:მიპასუხეთ?|მელაპარაკეთ?|მომმართეთ?|პასუხები (?:მირჩევნია|მინდა))",
-    f"(?:მიპასუხეთ?|მელაპარაკეთ?|მომმართეთ?)(?: უფრო)? {_WORD}",
+    f"(?:უფრო )?{_WORD} (?:{_KA_ADDRESS}|პასუხები (?:მირჩევნია|მინდა))",
+    f"(?:{_KA_ADDRESS})(?: უფრო)? {_WORD}",
     f"(?:отвечай(?:те)?|пиши(?:те)?|будь(?:те)?|обращай(?:ся|тесь)(?: ко мне)? на)"
     f"(?: мне)? {_WORD}",
     f"(?:я )?(?:предпочитаю|люблю) {_WORD} ответы",
