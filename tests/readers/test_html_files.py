@@ -51,7 +51,7 @@ def test_a_table_of_names_and_values_has_no_header():
     assert found.text == "Colour | Red\n\nSize | Large"
 
 
-def test_a_page_in_the_encoding_that_it_declares():
+def test_a_page_saved_by_an_old_editor():
     html = '<meta charset="windows-1251"><h1>Доставка</h1><p>Два дня'
     assert page(html, "cp1251") == Read("Доставка", "# Доставка\n\nДва дня")
 

@@ -36,10 +36,6 @@ def test_text_reads_the_same_however_it_was_saved(text, encoding, newline):
     assert read(content, filename="A.MD", content_type=None) == Read(title, text)
 
 
-def test_a_declared_charset_is_believed():
-    assert text_of(RUSSIAN.encode("koi8-r"), "a.txt", "text/plain; charset=KOI8-R") == RUSSIAN
-
-
 @pytest.mark.parametrize(
     "text", ["ok 👍", "₾", "é", "да", "ჰო", "→→→ ★★★ ©®™ ±±± ╔═╗", "aБგ" * 50, "a|b|c;;;$$$ №№№"]
 )

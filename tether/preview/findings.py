@@ -89,7 +89,7 @@ def _page(response: Response, site: str) -> Finding:
 
 def _text(response: Response, charset: str | None) -> TextIO:
     """As in a browser, a stray byte costs one character of a page whose charset is declared."""
-    return io.StringIO(response.text) if charset else decode(response.body, None)
+    return io.StringIO(response.text) if charset else decode(response.body)
 
 
 def _canonical(named: str | None, url: str) -> str | None:

@@ -45,7 +45,7 @@ def read(content: bytes, *, filename: str, content_type: str | None) -> Read:
     """Raises Unreadable. It takes CPU, so call it in a thread."""
     if not content:
         raise Unreadable("The file is empty.")
-    found = _read(content, PurePath(filename).suffix.lower(), *media_type(content_type))
+    found = _read(content, PurePath(filename).suffix.lower(), media_type(content_type)[0])
     if not found.text:
         raise Unreadable("The file is empty: it holds no text.")
     return found
@@ -58,7 +58,7 @@ def media_type(content_type: str | None) -> tuple[str, str | None]:
     return header.get_content_type(), header.get_content_charset()
 
 
-def _read(content: bytes, suffix: str, media: str, charset: str | None) -> Read:
+def _read(content: bytes, suffix: str, media: str) -> Read:
     """Believes the first bytes, then the name, then the type: Windows calls a CSV file Excel's."""
     for signature, name in FOREIGN.items():
         if content.startswith(signature):
@@ -70,4 +70,4 @@ def _read(content: bytes, suffix: str, media: str, charset: str | None) -> Read:
     if suffix == ".pdf":
         return read_pdf(content)
     reader = read_html if HTML.match(content) else BY_SUFFIX.get(suffix) or BY_TYPE.get(media)
-    return (reader or read_plain)(decode(content, charset))
+    return (reader or read_plain)(decode(content))

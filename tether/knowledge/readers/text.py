@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TextIO
 
-import charset_normalizer
+import chardet
 
 from tether.settings import MB
 
@@ -15,9 +15,9 @@ MAX_TEXT_BYTES = 64 * MB
 MAX_UNPACKED_BYTES = 100 * MB
 MAX_TITLE_CHARACTERS = 200
 BLOCK_CHARACTERS = 256 * 1024
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
-MAX_MESS = 0.5  # The default takes the digits and separators of a Windows-1251 table for noise.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251", "cp1252"]
 
+STRAY_NUL = re.compile(rb"\0(?<=[^\0]{2}\0)(?!.?\0)")  # It does not make a text file binary.
 BLANK = re.compile("[\0-\x08\x0b-\x1f\x7f-\xa0\u2007\u202f]")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ud800-\udfff]")
 LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -58,14 +58,14 @@ class Text:
         return Read(title or None, self._encoded.decode())
 
 
-def decode(content: bytes, charset: str | None) -> TextIO:
+def decode(content: bytes) -> TextIO:
     """The text as a stream, with every kind of line ending read as a newline."""
-    match = charset_normalizer.from_bytes(
-        content, threshold=MAX_MESS, cp_isolation=[charset] if charset else ENCODINGS
-    ).best()
-    if match is None:
+    found = chardet.detect(
+        STRAY_NUL.sub(b" ", content, 100), max_bytes=len(content) + 1, include_encodings=ENCODINGS
+    )
+    if found["encoding"] is None:
         raise Unreadable("The file is not text in an encoding that Tether knows. Save it as UTF-8.")
-    return io.TextIOWrapper(io.BytesIO(content), match.encoding, errors="replace")
+    return io.TextIOWrapper(io.BytesIO(content), found["encoding"], errors="replace")
 
 
 def blocks(stream: TextIO) -> Iterator[str]:
