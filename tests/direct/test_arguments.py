@@ -37,6 +37,10 @@ def read(schema, *texts):
         "order 1042 from 3 days ago",
         "I paid 1200 lari for order 1042",
         "order 1042, placed on 2026-03-05",
+        "заказ-1042",
+        "Order no. 1042",
+        'order "1042"',
+        "შეკვეთა 1042 დღეს მოვა?",
         "my 2 mugs in order 1042",
     ],
 )
@@ -178,6 +182,11 @@ def test_choices(text, expected):
             takes({"amount": NUMBER}, order_id=FOUR_DIGITS),
             "refund order 1041, $20 or $30",
             Reading({"order_id": "1041"}, ["amount"]),
+        ),
+        (
+            takes(booking=TEXT, email=TEXT, address=TEXT),
+            "booking BK-20931, a@example.com, address 120 Rustaveli Avenue",
+            Reading({"booking": "BK-20931", "email": "a@example.com"}, ["address"]),
         ),
         (takes({"limit": INTEGER}), "my orders of 2025", Reading({}, [])),
         (takes({"limit": INTEGER}), "my orders, limit 5", Reading({"limit": 5}, [])),

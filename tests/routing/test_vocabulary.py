@@ -89,7 +89,7 @@ def test_vocabulary_comes_from_every_part_of_a_tool_and_the_lexicon_adds_to_it(c
     assert (routed.domains, routed.tools[0]) == (["pottery"], "getKilnSlots")
 
 
-def test_a_keyword_outranks_a_built_in_word(conversation):
+def test_a_keyword_is_never_small_talk(conversation):
     routed = conversation([{"name": "t", "domain": "drinks"}], {"drinks": ["morning"]})("morning")
     assert (routed.intent, routed.domains) == ("question", ["drinks"])
 

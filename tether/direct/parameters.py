@@ -13,10 +13,13 @@ from tether.tools.schemas import validator
 
 Takes = Literal["choice", "identifier", "number", "shape", "search", "text", "nothing"]
 
-_IDENTIFIERS = frozenset({"id", "number", "no", "num", "code", "ref", "reference", "sku"})
+_IDENTIFIERS = frozenset(
+    {"id", "number", "no", "num", "code", "ref", "reference", "sku", "tracking"}
+)
 _SEARCHES = frozenset({"q", "query", "search", "keyword", "keywords", "term", "terms"})
 _SAYS_SEARCH = re.compile(r"\b(search|look(ing)? for|keywords?)\b", re.IGNORECASE)
 _SUMS = frozenset(map(stem, ["amount", "price", "sum", "total", "cost", "budget", "value"]))
+_SIGNS = (("email", "@"), ("url", "://"), ("phone", "+"))
 # A shorter number that nothing names is likelier a count than an identifier.
 _SHORTEST_IDENTIFIER = 3
 _DEEPEST_REFERENCE = 8
@@ -45,11 +48,11 @@ class Parameter:
 
     def may_mean(self, value: Value, *, is_named: bool, is_alone: bool) -> bool:
         """Whether the value is of this parameter's sort, whatever the schema's limits say."""
+        is_long = len(value.text) >= _SHORTEST_IDENTIFIER
         match self.takes, value.kind:
             case "identifier", "number" | "code":
-                is_long = len(value.text) >= _SHORTEST_IDENTIFIER
                 return not value.unit and (is_named or is_alone or is_long or value.is_marked)
-            case "identifier", "address":
+            case "identifier", "address" | "quotation":
                 return is_named
             case "number", "number":
                 is_sum = value.unit == "money" and not self.labels.isdisjoint(_SUMS)
@@ -67,6 +70,11 @@ class Parameter:
                 return not value.unit and self.read(value) is not None
             case "text", "quotation":
                 return is_named or self.is_required
+            case "text", "number" | "code":
+                # "Booking BK-20931" is whole; "address 12 Rustaveli Avenue" has only begun.
+                return is_named and is_long and not value.after and not value.unit
+            case "text", "address":
+                return any(word in self.labels and sign in value.text for word, sign in _SIGNS)
         return False
 
     def read(self, value: Value) -> Any:

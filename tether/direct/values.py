@@ -35,7 +35,8 @@ _PIECE = re.compile(
         |\d{{4}}-\d\d-\d\d(?![\w-])|\d\d?[./]\d\d?[./]\d{{4}}\b)
     |(?P<address>https?://[^\s<>"]*[\w/]
         |\w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)+|\+\d[\d ()-]{{5,18}}\d)
-    |(?P<token>(?:(?<![\w-])-(?=\d))?[#№$€£₾₽]?\w+(?:(?:[-/:+'’]|(?<=\d)[.,](?=\d))\w+)*
+    |(?P<token>no\.(?=\ ?\d)|[ა-ჰа-я]+(?=-?\d)
+        |(?:(?<![\w-])-(?=\d))?[#№$€£₾₽]?\w+(?:(?:[-/:+'’]|(?<=\d)[.,](?=\d))\w+)*
         (?:\ ?[$€£₾₽%](?!\d))?)
     |[,.;!?\n]""",
     re.IGNORECASE | re.VERBOSE,
@@ -53,12 +54,16 @@ _MONEY = re.compile(
 _OTHER_UNITS = re.compile(
     r"%|[ap]m|kg|km|(?:minute|min|hour|day|night|week|month|year|time|item|piece|gram)s?|percent"
     r"|(?:минут|час|недел|месяц|год|штук|процент)\w*|день|дня|дней|лет|раза?|шт|кг"
-    r"|(?:წუთ|საათ|დღ|კვირ|თვ[ეი]|წელ|წლ|ცალ|ჯერ|პროცენტ)\w*|(?:d(?:gh|g|R)[ei]|kvir|saat)\w*"
+    r"|(?:წუთ|საათ|კვირ|თვე|წელ|წლ|ცალ|პროცენტ)\w*|დღ(?:ე|ის|ით|ეში)|თვის"
+    r"|dg(?:h?e|h?is|h?it)|(?:kvir|saat)\w*"
 )
 _NEGATIONS = frozenset({"not", "except", "without", "не", "кроме", "без", "არა", "ara", "ne"})
 # May stand between a parameter's name and its value: "order number is 1042".
 _LINKS = frozenset(
-    map(stem, ["is", "of", "the", "my", "no", "number", "id", "номер", "ნომერი", "nomeri", "არის"])
+    map(
+        stem,
+        ["is", "of", "the", "my", "no", "no.", "number", "id", "номер", "ნომერი", "nomeri", "არის"],
+    )
 )
 _REACH = 4
 

@@ -33,7 +33,8 @@ class Ranking:
         offered = (name for name in chain(first, self._order) if name in eligible)
         return list(dict.fromkeys(islice(offered, limit + len(first))))[:limit]
 
-    def domains(self) -> list[str]:
+    def domains(self, first: Sequence[str] = ()) -> list[str]:
+        """Those of the `first` tools, then the others that the message matched."""
         evidence = self._match.domains
         best_tool = {
             self._domain_of[name]: self._match.tools.get(name, 0)
@@ -47,7 +48,8 @@ class Ranking:
         listed = [
             domain for domain in scores if evidence[domain] >= CLEAR or scores[domain] >= floor
         ]
-        return sorted(listed, key=lambda domain: (-scores[domain], domain))
+        listed.sort(key=lambda domain: (-scores[domain], domain))
+        return list(dict.fromkeys([*(self._domain_of[name] for name in first), *listed]))
 
     def contenders(self) -> dict[str, float]:
         """The best tools of the clearly matched domains, eligible or not, with their scores."""

@@ -60,9 +60,7 @@ class Router:
         if match.is_in_scope and match.is_clear and not message.has("screen"):
             winner = Picker(message, self._vocabulary).pick(ranking.contenders(), self._tools)
         won = [winner] if winner else []
-        domains = list(
-            dict.fromkeys([*(self._tools[n].tool.domain for n in won), *ranking.domains()])
-        )
+        domains = ranking.domains(first=won)
         return Route(
             intent="navigation" if message.asks_the_way else "question",
             domains=domains,
@@ -99,11 +97,11 @@ def _social(text: str, message: Message, match: Match, previous: Route | None) -
     if any(reading.asks_for_a_person for reading in readings):
         domains = sorted(match.keyworded)
         return Route(intent="handoff", domains=domains, matches=match.quoted(domains))
-    # A tenant's own keyword outranks every built-in word.
-    if match.keyworded:
-        return None
     if is_bare(text):
         return Route(intent="preference")
+    # A tenant's own keyword is never small talk.
+    if match.keyworded:
+        return None
     for reading in readings:
         # "Yes, thanks" accepts an offer; "ok, thanks" takes leave.
         if reading.is_pleasantry and not (previous and reading.has("consent")):
