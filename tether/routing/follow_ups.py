@@ -43,7 +43,8 @@ class FollowUps:
         self, previous: Route, text: str, message: Message, eligible: AbstractSet[str]
     ) -> str | None:
         """The tool that a follow-up gives a value to, or asks again."""
-        if previous.pick not in eligible or not (signature := self._tools.get(previous.pick)):
+        signature = self._tools.get(previous.pick or "")
+        if not signature or previous.pick not in eligible:
             return None
         if signature.tool.kind == "write":
             return previous.pick if self._gives_a_value(signature, text, message) else None
@@ -59,7 +60,7 @@ class FollowUps:
         return takers[0] if len(takers) == 1 else None
 
     def _keeps_the_subject(self, previous: Route, message: Message, match: Match) -> bool:
-        if previous.pick in self._tools:
+        if previous.pick and previous.pick in self._tools:
             return self._knows_all(previous.pick, message)
         return any(match.domains.get(domain, 0) >= CLEAR for domain in previous.domains[:1])
 

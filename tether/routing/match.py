@@ -18,7 +18,7 @@ _NUMBER = 0.3
 
 # The evidence that keeps a message in scope. It rises with the size of the catalog, which a stray
 # word meets more easily, and with each word of the message that the catalog lacks.
-_LOWEST_BAR, _HIGHEST_BAR = 0.25, 0.89
+_LOWEST_BAR, _HIGHEST_BAR = 0.25, 0.7
 _PER_DOUBLING, _SMALL_CATALOG, _LARGE_CATALOG = 0.09, 4.6, 80
 _PER_UNKNOWN_WORD, _MOST_UNKNOWN_WORDS = 0.15, 3
 
