@@ -18,7 +18,7 @@ Piece = tuple[str, list[int]]  # A chunk's text and its terms.
 
 
 def first_heading(text: str) -> str | None:
-    heading = _HEADING.match(text[:WINDOW_CHARACTERS].lstrip())
+    heading = _HEADING.match(next(_windows(text), "").lstrip())
     return heading[2] if heading else None
 
 

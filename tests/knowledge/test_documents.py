@@ -1,0 +1,219 @@
+import asyncio
+from uuid import uuid4
+
+import pytest
+
+from tests.knowledge.shelf import (
+    DELIVERY,
+    GLOBAL,
+    OWN,
+    RETURNS,
+    add,
+    replace,
+    search,
+    settled,
+    titles,
+    upload,
+)
+from tests.product import ok, refusal
+from tests.readers.files import docx, pdf, writing
+from tether.knowledge import documents, indexing, retrieval
+from workflows.indexing import resume
+
+
+@pytest.fixture(scope="module")
+async def idle(stack, apart):
+    """An API with no worker, so that a test can take the steps itself."""
+    async with stack.run(with_worker=False, database_url=apart, max_upload_bytes=1000) as product:
+        yield product
+
+
+async def test_a_document_is_added_listed_found_and_deleted(tenant, sql):
+    url = "https://shop.example/returns"
+    returns = await add(tenant, "Returns", RETURNS, url=url)
+    assert (returns["status"], returns["chunks"], returns["reason"]) == ("ready", 1, None)
+    assert returns["audience"] == ["customer", "staff", "visitor"]
+    assert ok(await tenant.get(OWN)) == {"documents": [returns], "next_cursor": None}
+    assert ok(await tenant.get(OWN, params={"status": "failed"}))["documents"] == []
+    [hit] = await search(tenant, "Can I return my order?")
+    assert (hit["document_id"], hit["url"], hit["text"]) == (returns["id"], url, RETURNS)
+
+    assert (await tenant.delete(f"{OWN}/{returns['id']}")).status_code == 204
+    assert await search(tenant, "Can I return my order?") == []
+    for table in ("documents", "uploads", "chunks", "postings"):
+        assert not await sql.fetchval(f"select true from {table} where tenant_id = $1", tenant.id)
+
+
+async def test_no_other_tenant_and_no_guest_can_reach_a_document(tether, tenant):
+    path = f"{OWN}/{(await add(tenant, 'Returns', RETURNS))['id']}"
+    other = await tether.tenant()
+    assert await search(other, "return an order") == []
+    for response in (
+        await other.get(path),
+        await other.put(path, json={"text": "Mine now."}),
+        await other.delete(path),
+    ):
+        assert refusal(response) == (404, "unknown_document")
+    for guest in (tenant.visitor(), tenant.customer()):
+        assert (await guest.post(f"{OWN}/search", json={"query": "return"})).status_code == 403
+    assert (await tenant.post(GLOBAL, json={"title": "T", "text": "t"})).status_code == 403
+
+
+async def test_global_documents_are_read_by_every_tenant_and_changed_by_none(start, apart):
+    tether = await start(database_url=apart)
+    tenant = await tether.tenant()
+    shared = await add(tether.admin, "Manual", "Press the gear icon to export.", path=GLOBAL)
+    await add(tether.admin, "Margins", "Export margins are secret.", GLOBAL, audience=["staff"])
+    async with tether.services.db.tenant(tenant.id) as tx:
+        assert (await retrieval.stock(tx, "visitor")).has_documents
+        assert await tx.execute("delete from documents") == "DELETE 0"
+    await add(tenant, "Ours", "We export to Armenia.")
+    assert sorted(await titles(tenant, "export", audience="visitor")) == ["Manual", "Ours"]
+    assert [row["title"] for row in ok(await tenant.get(OWN))["documents"]] == ["Ours"]
+    assert (await tenant.delete(f"{OWN}/{shared['id']}")).status_code == 404
+    listed = ok(await tether.admin.get("/v1/admin/tenants"))["tenants"]
+    assert "Global knowledge" not in [row["name"] for row in listed]
+
+    for document in ok(await tether.admin.get(GLOBAL))["documents"]:
+        ok(await tether.admin.delete(f"{GLOBAL}/{document['id']}"))
+    assert await titles(tenant, "export") == ["Ours"]
+
+
+async def test_a_staff_document_stays_with_staff_through_replacements(tenant):
+    margins = await add(tenant, "Margins", "Our margin on coffee is 40%.", audience=["staff"])
+    await replace(tenant, margins, text="Our margin on coffee is 45%.")
+    assert await titles(tenant, "coffee margin") == ["Margins"]
+    assert await titles(tenant, "coffee margin", audience="customer") == []
+
+    # The text that was written for staff is not opened up by a replacement that fails.
+    await replace(tenant, margins, text=" ", audience=["customer", "staff"])
+    assert await titles(tenant, "coffee margin", audience="customer") == []
+    await replace(tenant, margins, text="Coffee has a margin.")
+    assert await titles(tenant, "coffee margin", audience="customer") == ["Margins"]
+    await replace(tenant, margins, text=" ", audience=["staff"])
+    assert await titles(tenant, "coffee margin", audience="customer") == []
+
+
+async def test_files_are_read_and_one_that_cannot_be_says_why(tenant):
+    table = "<tbl><tr><tc><p><r><t>Kutaisi</t></r></p></tc></tr></tbl>"
+    nul, scan, word, prices = await asyncio.gather(
+        upload(tenant, "nul.pdf", pdf(writing("kettle\0warranty"))),
+        upload(tenant, "scan.pdf", pdf(b"/Scan Do")),
+        upload(tenant, "shops.docx", docx(table), title="Shops"),
+        upload(tenant, "ფასები.csv", "ქალაქი;ფასი\r\nბათუმი;7".encode("utf-16"), audience="staff"),
+    )
+    assert (nul["status"], await titles(tenant, "warranty")) == ("ready", ["nul.pdf"])
+    assert scan["status"] == "failed"
+    assert "OCR" in scan["reason"]
+    assert await titles(tenant, "kutaisi") == [word["title"]] == ["Shops"]
+    assert (prices["audience"], await titles(tenant, "batumshi")) == (["staff"], ["ფასები.csv"])
+
+
+async def test_a_failed_replacement_leaves_the_old_version_serving(tenant):
+    returns = await add(tenant, "Returns", RETURNS)
+    sent = ok(await tenant.put(f"{OWN}/{returns['id']}", files={"file": ("a.pdf", b"%PDF-1.7")}))
+    broken = await settled(tenant, sent)
+    empty = await replace(tenant, returns, title="Other", text="\n")
+    assert (broken["status"], broken["version"], broken["serving_version"]) == ("failed", 2, 1)
+    assert "PDF" in broken["reason"]
+    assert "empty" in empty["reason"]
+    assert [(hit["title"], hit["text"]) for hit in await search(tenant, "return")] == [
+        ("Returns", RETURNS)
+    ]
+
+
+async def test_searches_during_replacements_always_see_one_whole_version(tenant):
+    def version(number):
+        return "\n\n".join(f"Tariff v{number} " + f"part{part} " * 150 for part in "abc")
+
+    document, seen = await add(tenant, "Tariffs", version(0)), []
+
+    async def replace_often():
+        for number in range(1, 6):
+            await replace(tenant, document, text=version(number))
+
+    replacing = asyncio.create_task(replace_often())
+    while not replacing.done():
+        seen.append([hit["text"].split()[1] for hit in await search(tenant, "tariff", limit=10)])
+    await replacing
+    assert all(len(versions) == 3 and len(set(versions)) == 1 for versions in seen)
+
+
+async def test_steps_that_run_twice_or_too_late_change_nothing(idle):
+    tenant, db = await idle.tenant(), idle.services.db
+
+    async def due():
+        async with db.tenant(tenant.id) as tx:
+            [found] = await indexing.due(tx, None)
+        return found
+
+    document = ok(await tenant.post(OWN, json={"title": "Terms", "text": RETURNS}))
+    overtaken = await due()
+    await indexing.cut(db, overtaken)
+    assert await search(tenant, "return") == []
+    ok(await tenant.put(f"{OWN}/{document['id']}", json={"text": DELIVERY}))
+    newest = await due()
+    await asyncio.gather(indexing.cut(db, newest), indexing.cut(db, newest))
+    await asyncio.gather(*(indexing.publish(db, step) for step in (overtaken, newest, newest)))
+    await indexing.fail(db, newest, "Too late.")
+
+    found = await settled(tenant, document)
+    assert (found["status"], found["chunks"]) == ("ready", 1)
+    assert [hit["text"] for hit in await search(tenant, "return by courier")] == [DELIVERY]
+
+
+async def test_an_upload_whose_workflow_never_started_is_resumed(start, apart):
+    tether = await start(database_url=apart)
+    tenant = await tether.tenant()
+    async with tether.services.db.tenant(tenant.id) as tx:
+        document = await documents.add(tx, documents.Draft(f"# Returns\n{RETURNS}".encode()))
+    await resume(tether.services, tether.temporal)
+    assert (await settled(tenant, {"id": document.id}))["title"] == "Returns"
+
+
+async def test_a_page_is_indexed_again_only_when_it_changes(idle):
+    tenant = await idle.tenant()
+    async with idle.services.db.tenant(tenant.id) as tx:
+
+        def put(url, text, site="https://a.example"):
+            return documents.put_page(tx, site=site, url=url, title="Page", text=text)
+
+        assert [await put("/1", "one"), await put("/1", "one"), await put("/1", "two")] == [
+            True,
+            False,
+            True,
+        ]
+        await put("/2", "gone")
+        await put("/3", "elsewhere", site="https://b.example")
+        assert await documents.remove_pages(tx, site="https://a.example", keep=["/1"]) == 1
+    assert {row["url"] for row in ok(await tenant.get(OWN))["documents"]} == {"/1", "/3"}
+
+
+@pytest.mark.parametrize(
+    ("sent", "status", "named"),
+    [
+        ({"json": {"title": "T"}}, 400, "`text`"),
+        ({"json": []}, 400, "dictionary"),
+        ({}, 400, "`text`"),
+        ({"json": {"text": "t", "body": "b"}}, 400, "`body`"),
+        ({"json": {"text": "t", "audience": []}}, 400, "`audience`"),
+        ({"json": {"text": "t", "audience": ["admin"]}}, 400, "`audience.0`"),
+        ({"json": {"text": "t", "url": "javascript:alert(1)"}}, 400, "`url`"),
+        ({"files": {"document": ("a.txt", b"t")}}, 400, "`file`"),
+        ({"files": {"file": ("a.txt", b"t")}, "data": {"audiense": "staff"}}, 400, "`audiense`"),
+        ({"files": {"file": ("a.txt", b"t")}, "data": {"title": "a\0b"}}, 400, "NUL"),
+        ({"files": {"file": ("a.txt", b"t" * 1001)}}, 413, "1,000 bytes"),
+        ({"files": {"file": ("a.txt", b"t" * 50_000)}}, 413, "1,000 bytes"),
+        ({"content": b"?", "headers": {"Content-Type": "multipart/form-data"}}, 400, "boundary"),
+        (
+            {"content": b"?", "headers": {"Content-Type": "multipart/form-data; boundary=b"}},
+            400,
+            "",
+        ),
+    ],
+)
+async def test_a_bad_upload_is_refused_with_its_cause(idle, sent, status, named):
+    tenant = await idle.tenant()
+    for response in (await tenant.post(OWN, **sent), await tenant.put(f"{OWN}/{uuid4()}", **sent)):
+        assert response.status_code == status
+        assert named in response.json()["message"]
