@@ -153,6 +153,7 @@ async def test_a_page_that_fails_once_is_asked_for_again(site, host):
     [
         ("/", Response(status_code=403), "HTTP 403"),
         ("/", HTMLResponse("<script>draw()</script>"), "without JavaScript"),
+        ("/", Response("Home", media_type="text/html; charset=utf-16"), "charset"),
         ("/", {"json": True}, "not a web page"),
         ("/", RedirectResponse("ftp://127.0.0.1/"), "off the site"),
         ("/robots.txt", Response("User-agent: *\nDisallow: /"), "robots.txt disallows"),

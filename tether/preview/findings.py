@@ -50,6 +50,8 @@ def examine(response: Response, site: str, *, is_sitemap: bool) -> Finding:
         return _page(response, site)
     except Unreadable as error:
         return Finding("skipped", error.reason)
+    except UnicodeError:
+        return Finding("skipped", "It is not in the charset that it declares.")
 
 
 def _redirect(response: Response, site: str, is_sitemap: bool) -> Finding:

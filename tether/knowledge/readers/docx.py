@@ -123,7 +123,7 @@ class _Document:
             case "vMerge" if self._merges:
                 self._merges[-1] = self._merges[-1][0], _attribute(attributes) != "restart"
             case _ if name in CHARACTERS:
-                flow.words.append(CHARACTERS[name])
+                flow.write(CHARACTERS[name])
 
     def end(self, tag: str) -> None:
         name, flow = _local(tag), self.flow
@@ -145,7 +145,7 @@ class _Document:
 
     def data(self, data: str) -> None:
         if self._in_text:
-            self.flow.words.append(data)
+            self.flow.write(data)
 
     def close(self) -> None:
         self._close_paragraph()

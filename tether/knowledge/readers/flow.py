@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from tether.knowledge.readers.table import MAX_COLUMNS, Table
 from tether.knowledge.readers.text import Text, one_line
 
+MAX_PARAGRAPH_CHARACTERS = 200_000  # A longer one is broken, so that it is never copied whole.
+
 
 @dataclass
 class Grid:
@@ -45,10 +47,17 @@ class Flow:
         self.first_heading: str | None = None
         self.words: list[str] = []  # Of the open paragraph.
         self.grids: list[Grid] = []
+        self._length = 0
+
+    def write(self, words: str) -> None:
+        if self._length > MAX_PARAGRAPH_CHARACTERS:
+            self.close_paragraph()
+        self.words.append(words)
+        self._length += len(words)
 
     def close_paragraph(self, *, heading: int = 0, item: bool = False) -> None:
         paragraph = one_line(self.words)
-        self.words.clear()
+        self.words, self._length = [], 0
         if not paragraph:
             return
         if heading:

@@ -83,7 +83,7 @@ class _Page:
 
     def data(self, data: str) -> None:
         if not self._unseen:
-            self.flow.words.append(data)
+            self.flow.write(data)
             self._has_prose |= not self._open["a"] and any(map(str.isalnum, data))
         elif self._open["title"] and self._unseen == 1:
             self.title.append(data)
@@ -98,7 +98,7 @@ class _Page:
         self._heading = HEADINGS.get(tag, self._heading)
         match tag:
             case "br":
-                flow.words.append(" ")
+                flow.write(" ")
             case "table":
                 flow.open_table()
             case "td" | "th" if flow.grids:
@@ -143,10 +143,10 @@ class _Page:
             label = "".join(self.flow.words[self._link_begins :])
             detail = unquote(contact[1])
             if re.sub(r"\W", "", detail) not in re.sub(r"\W", "", label):
-                self.flow.words.append(f" ({detail})" if label.strip() else f" {detail}")
+                self.flow.write(f" ({detail})" if label.strip() else f" {detail}")
         self._link_begins = len(self.flow.words)
         if self._is_in_margin:
-            self.flow.words.append(" ")  # Links in a row are set apart by their style alone.
+            self.flow.write(" ")  # Links in a row are set apart by their style alone.
 
     @property
     def _is_in_margin(self) -> bool:
