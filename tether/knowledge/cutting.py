@@ -5,13 +5,15 @@ no interpreter lock that a turn needs, can be killed, and gives its memory back.
 """
 
 import asyncio
+import io
 import os
 import sys
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 import orjson
 
@@ -42,8 +44,9 @@ class Batch:
     failure: str | None = None
 
 
-async def cut(label: Label, content: bytes) -> AsyncGenerator[Batch]:
-    if label.filename is None and len(content) <= SHORT_TEXT_BYTES:
+async def cut(label: Label, size: int, parts: AsyncIterator[bytes]) -> AsyncGenerator[Batch]:
+    if label.filename is None and size <= SHORT_TEXT_BYTES:
+        content = io.BytesIO(b"".join([part async for part in parts]))
         for batch in await asyncio.to_thread(lambda: list(_batches(label, content))):
             yield batch
         return
@@ -60,7 +63,9 @@ async def cut(label: Label, content: bytes) -> AsyncGenerator[Batch]:
     assert process.stdin and process.stdout
     try:
         process.stdin.write(orjson.dumps(asdict(label)) + b"\n")
-        process.stdin.write(content)
+        async for part in parts:
+            process.stdin.write(part)
+            await process.stdin.drain()
         process.stdin.close()
         async for line in process.stdout:
             yield Batch(**orjson.loads(line))
@@ -73,14 +78,16 @@ async def cut(label: Label, content: bytes) -> AsyncGenerator[Batch]:
             await process.communicate()
 
 
-def _batches(label: Label, content: bytes) -> Iterator[Batch]:
+def _batches(label: Label, content: BinaryIO) -> Iterator[Batch]:
     if label.filename is None:
-        found, text = None, content.decode()
+        found, text = None, content.read().decode()
     else:
         from tether.knowledge import readers  # Its parsers are slow to import, and large.
 
         try:
-            read = readers.read(content, filename=label.filename, content_type=label.content_type)
+            read = readers.read(
+                content.read(), filename=label.filename, content_type=label.content_type
+            )
         except readers.Unreadable as error:
             yield Batch(UNTITLED, [], str(error))
             return
@@ -98,7 +105,7 @@ def _batches(label: Label, content: bytes) -> Iterator[Batch]:
 def _main() -> None:
     os.nice(5)
     label = Label(**orjson.loads(sys.stdin.buffer.readline()))
-    for batch in _batches(label, sys.stdin.buffer.read()):
+    for batch in _batches(label, sys.stdin.buffer):
         sys.stdout.buffer.write(orjson.dumps(batch) + b"\n")
 
 

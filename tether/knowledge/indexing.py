@@ -1,6 +1,7 @@
 """The steps from an upload to a served document: cut, embed, publish. Each may be run again."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from datetime import timedelta
 from uuid import UUID
@@ -11,6 +12,7 @@ from tether.db import Database, Tx
 from tether.knowledge import cutting, documents, library, postings, vectors
 from tether.knowledge.vectors import Vector
 from tether.services import Services
+from tether.settings import MB
 from tether.spend.metered import Metered
 from tether.tenancy import tenants
 
@@ -26,6 +28,7 @@ _TO_EMBED = """(
     and (status = 'indexing' or serving_version is not null)
 )"""
 _STILL_DUE = "id = $1 and version = $2 and tenant_id = current_tenant()"
+_UPLOAD = f"from uploads where document_id = (select id from documents where {_STILL_DUE})"
 
 
 async def tenants_due(tx: Tx, model: str | None) -> list[UUID]:
@@ -52,19 +55,18 @@ async def cut(db: Database, due: Due) -> bool:
     """Stores the version's chunks, not yet served. False if it failed, or is no longer wanted."""
     async with db.tenant(due.tenant_id) as tx:
         uploads = await tx.records(
-            "select title, filename, content_type, content from uploads"
-            f" where document_id = (select id from documents where {_STILL_DUE})",
+            f"select title, filename, content_type, length(content) as size {_UPLOAD}",
             due.document_id,
             due.version,
         )
-    if not uploads or uploads[0]["content"] is None:
+    if not uploads or uploads[0]["size"] is None:
         return bool(uploads)
-    *label, content = uploads[0]
+    *label, size = uploads[0]
     position = 0
     try:
         async with (
             asyncio.timeout(CUTTING_MINUTES * 60) as limit,
-            aclosing(cutting.cut(cutting.Label(*label), content)) as batches,
+            aclosing(cutting.cut(cutting.Label(*label), size, _parts(db, due, size))) as batches,
         ):
             async for batch in batches:
                 if batch.failure:
@@ -86,6 +88,21 @@ async def cut(db: Database, due: Due) -> bool:
                 batch.title,
             )
     return wanted is not None
+
+
+async def _parts(db: Database, due: Due, size: int) -> AsyncIterator[bytes]:
+    """The upload a megabyte at a time, so that the worker never holds it whole."""
+    for start in range(1, size + 1, MB):
+        async with db.tenant(due.tenant_id) as tx:
+            part = await tx.value(
+                f"select substring(content from $3::int for {MB}) {_UPLOAD}",
+                due.document_id,
+                due.version,
+                start,
+            )
+        if part is None:
+            raise LookupError("The upload is gone. The next attempt will see why.")
+        yield part
 
 
 async def _store(db: Database, due: Due, position: int, batch: cutting.Batch) -> bool:

@@ -1,7 +1,6 @@
 """The passages that bear on a question: by cosine with a bonus for words, or by words alone."""
 
 import logging
-from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
 from uuid import UUID
@@ -25,7 +24,7 @@ EMBEDDED_CHARACTERS = 2_000
 EMBEDDING_SECONDS = 3
 WORDS_BONUS = 1.0
 # A document's further chunks must be this much better, so that one does not fill the list.
-REPEAT_DISCOUNT = 0.9
+REPEAT_DISCOUNT = 0.8
 
 log = logging.getLogger(__name__)
 
@@ -143,19 +142,21 @@ async def _rank(
     overlaps = {chunk.id: ranking.overlap(chunk.terms) for chunk in chunks}
     scores = {c.id: cosines.get(c.id, usual) + WORDS_BONUS * overlaps[c.id].score for c in chunks}
 
-    seen: Counter[UUID] = Counter()
+    seen: set[UUID] = set()
     hits = []
     for chunk in sorted(chunks, key=lambda chunk: -scores[chunk.id]):
         overlap, score = overlaps[chunk.id], scores[chunk.id]
+        if chunk.document_id in seen:
+            score = min(score, score * REPEAT_DISCOUNT)
+        seen.add(chunk.document_id)
         passage = Passage(
             document_id=chunk.document_id,
             title=chunk.title,
             url=chunk.url,
             text=chunk.text,
-            score=round(min(score, score * REPEAT_DISCOUNT ** seen[chunk.document_id]), 4),
+            score=round(score, 4),
             clear=overlap.answers(question),
         )
-        seen[chunk.document_id] += 1
         near = chunk.id in cosines and cosines[chunk.id] >= min_similarity
         hits.append(Hit(passage, overlap, near or overlap.is_worth_showing))
     return sorted(hits, key=lambda hit: -hit.passage.score)[:limit]

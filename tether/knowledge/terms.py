@@ -16,6 +16,7 @@ from tether.language.detection import detect
 
 RUN = 4
 END_WORDS = 24  # Of a long message the two ends are read: what is pasted sits between them.
+DETECTED_CHARACTERS = 160
 LATIN_TYPED = ("ka-Latn", "ru-Latn")
 
 # A chunk packs each of its terms into one integer: the term, IN_HEADING and the weight.
@@ -99,8 +100,8 @@ def of_question(text: str) -> Question:
 
 def of_chunk(text: str, headings: str) -> list[int]:
     """A chunk's packed terms, each weighed by BM25 for its count."""
-    language = detect(text)
-    guesses = (language,) if language in LATIN_TYPED else ()
+    language = detect(text[:DETECTED_CHARACTERS])
+    language, guesses = (language, (language,)) if language in LATIN_TYPED else (None, ())
     body = _words(text, language, guesses)
     headed = {term for word in _words(headings, language, guesses) for term in _terms(word)}
     counts: dict[int, float] = defaultdict(float, dict.fromkeys(headed, HEADING_COUNT))
@@ -129,7 +130,7 @@ def _words(text: str, language: str | None, guesses: tuple[str, ...]) -> list[Wo
     return [word for token in words.tokens(text) if (word := _word(token, language, guesses))]
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8_192)
 def _word(token: str, language: str | None, guesses: tuple[str, ...]) -> Word:
     if words.is_stop_word(token, language):
         return ()

@@ -193,3 +193,5 @@ def upgrade() -> None:
     op.execute("alter table postings set (toast_tuple_target = 8160)")
     op.execute("alter table chunks set (toast_tuple_target = 8160)")
     op.execute("alter table embeddings set (toast_tuple_target = 8160)")
+    # Uncompressed, an upload can be read in parts.
+    op.execute("alter table uploads alter content set storage external")
