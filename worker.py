@@ -15,8 +15,11 @@ from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxR
 import activities
 import workflows
 from activities.base import Activities, Supervision
+from tether import metrics
 from tether.events.delivery import deliver_forever
 from tether.services import Services
+from workflows import reconcile
+from workflows.client import HEARTBEAT_TIMEOUT
 
 
 def _classes(package):  # TEMPORARY
@@ -51,7 +54,7 @@ def build(services: Services, temporal: Client) -> Worker:
         # The sandbox still guards each run, without importing Tether again for it.
         workflow_runner=SandboxedWorkflowRunner(
             restrictions=SandboxRestrictions.default.with_passthrough_modules(
-                "activities", "models", "tether"
+                "activities", "models", "tether", "workflows.client"
             )
         ),
         max_concurrent_workflow_tasks=settings.worker_concurrency,
@@ -59,6 +62,7 @@ def build(services: Services, temporal: Client) -> Worker:
         max_concurrent_local_activities=settings.worker_concurrency * settings.max_concurrent_tools,
         # How long a dead worker's turns wait for it before any other may take them.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
+        max_heartbeat_throttle_interval=HEARTBEAT_TIMEOUT / 3,
         graceful_shutdown_timeout=timedelta(seconds=settings.shutdown_grace_seconds),
     )
 
@@ -66,6 +70,9 @@ def build(services: Services, temporal: Client) -> Worker:
 @asynccontextmanager
 async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     """Serves until the block ends, then lets the steps in flight finish."""
+    await reconcile.schedule(services, temporal)
+    if address := services.settings.worker_metrics_address:
+        metrics.serve(address)
     delivery = asyncio.create_task(deliver_forever(services))
     try:
         async with build(services, temporal):

@@ -3,15 +3,22 @@
 import asyncio
 import logging
 import time
+from datetime import timedelta
 from typing import Any
 
 from temporalio import activity
 from temporalio.client import Client
-from temporalio.exceptions import ApplicationError
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from tether import logs, metrics
+from tether.db import OUTAGES
+from tether.errors import TryAgain
 from tether.services import Services
+from tether.turns.work import Closed, Lost
+
+ATTEMPTS_AT_A_FAULT = 3
+BENIGN = ApplicationErrorCategory.BENIGN
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +48,28 @@ class _Supervised(ActivityInboundInterceptor):
         except ApplicationError as error:
             raise error from None  # History would keep the cause's text.
         except Exception as error:
-            log.exception("%s failed", info.activity_type)
-            name = type(error).__name__
-            raise ApplicationError(name, type=name) from None
+            raise _failure(error, info) from None
         finally:
             metrics.step_seconds.labels(info.activity_type).observe(time.monotonic() - began)
             if beating:
                 beating.cancel()
+
+
+def _failure(error: Exception, info: activity.Info) -> ApplicationError:
+    name = type(error).__name__
+    if isinstance(error, TryAgain):
+        delay = timedelta(seconds=error.after) if error.after else None
+        return ApplicationError(str(error), type=name, next_retry_delay=delay, category=BENIGN)
+    if isinstance(error, Closed | Lost):
+        return ApplicationError(name, type=name, non_retryable=True, category=BENIGN)
+    log.error("%s failed", info.activity_type, exc_info=error)
+    # A turn's step outwaits an outage, but a fault that repeats must not hold its conversation.
+    is_hopeless = (
+        info.workflow_type == "turn"
+        and info.attempt >= ATTEMPTS_AT_A_FAULT
+        and not isinstance(error, OUTAGES)
+    )
+    return ApplicationError(name, type=name, non_retryable=is_hopeless)
 
 
 async def _beat(seconds: float) -> None:

@@ -68,6 +68,10 @@ Block = Annotated[
 ]
 
 
+def is_safe_url(url: str) -> bool:
+    return bool(_SAFE_URL.match(url))
+
+
 def parse(markdown: str) -> list[Block]:
     """Never raises. HTML stays text, images are dropped, and links follow their sentence."""
     markdown = markdown.encode(errors="ignore").decode()
@@ -226,6 +230,6 @@ def _links(tokens: list[Token]) -> list[LinkBlock]:
                 opened = index
             elif token.type == "link_close":
                 url = str(inline[opened].attrs["href"])
-                if url not in links and _SAFE_URL.match(url):
+                if url not in links and is_safe_url(url):
                     links[url] = LinkBlock(url=url, text=_plain(inline[opened:index]) or url)
     return list(links.values())

@@ -26,15 +26,17 @@ class Changes:
     def __init__(self) -> None:
         self._watchers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
 
-    async def watch(self, conversation_id: UUID) -> AsyncGenerator[None]:
-        """Yields now, at each change, and once a second in case a notice was missed."""
+    async def watch(
+        self, conversation_id: UUID, poll: float = POLL_SECONDS
+    ) -> AsyncGenerator[None]:
+        """Yields now, at each change, and every `poll` seconds in case a notice was missed."""
         key, changed = str(conversation_id), asyncio.Event()
         self._watchers[key].add(changed)
         try:
             while True:
                 yield
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(POLL_SECONDS):
+                    async with asyncio.timeout(poll):
                         await changed.wait()
                 changed.clear()
         finally:

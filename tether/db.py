@@ -101,8 +101,16 @@ async def open_database(url: str, pool_size: int) -> AsyncIterator[Database]:
 
 
 async def _prepare(connection: Any) -> None:
+    # Binary, which leads with a version byte, so that a whole row can be read as one column.
     await connection.set_type_codec(
-        "jsonb", schema="pg_catalog", encoder=lambda v: to_json(v).decode(), decoder=from_json
+        "jsonb",
+        schema="pg_catalog",
+        format="binary",
+        encoder=lambda value: b"\x01" + to_json(value),
+        decoder=lambda data: from_json(data[1:]),
+    )
+    await connection.set_type_codec(
+        "json", schema="pg_catalog", format="binary", encoder=to_json, decoder=from_json
     )
     # A superuser would see through row-level security.
     if await connection.fetchval(

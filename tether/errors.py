@@ -43,3 +43,11 @@ class TooFast(Refusal):
 
 class Misconfigured(Exception):
     """Something the operator must mend before Tether can start. The message says how."""
+
+
+class TryAgain(Exception):
+    """An attempt failed in a way that the next may not. `status` enters Temporal's history."""
+
+    def __init__(self, status: str, after: float | None = None) -> None:
+        super().__init__(status)
+        self.after = after

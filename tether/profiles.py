@@ -8,6 +8,7 @@ from uuid import UUID
 
 from cachetools import LRUCache
 
+from models.tables.tenancy import Tenant
 from tether.db import Database
 from tether.packs import store as packs
 from tether.packs.pack import Pack
@@ -49,6 +50,9 @@ class Profiles:
             if key not in self._cache:
                 self._cache[key] = await self._compile(*key)
             return self._cache[key]
+
+    async def current(self, tenant: Tenant) -> Profile:
+        return await self.get(tenant.id, tenant.catalog_version, tenant.pack_version)
 
     async def _compile(self, tenant_id: UUID, catalog_version: int, pack_version: int) -> Profile:
         async with self._db.tenant(tenant_id) as tx:

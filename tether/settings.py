@@ -122,10 +122,10 @@ class Settings(BaseSettings):
     max_open_turns_per_tenant: PositiveInt = 250
 
     # Running it
-    worker_concurrency: PositiveInt = 250
+    worker_concurrency: PositiveInt = 500
     worker_metrics_address: str | None = None
     shutdown_grace_seconds: NonNegativeFloat = 30
-    reconcile_seconds: PositiveFloat = 10
+    reconcile_seconds: float = Field(default=10, ge=1)
     retention_days: PositiveFloat | None = None
 
     @property

@@ -19,6 +19,8 @@ from tether.settings import Settings
 START_TIMEOUT = timedelta(seconds=3)
 # A dead worker's local activities move on when this runs out; a live one renews it.
 TASK_TIMEOUT = timedelta(seconds=4)
+# And its other activities when this does.
+HEARTBEAT_TIMEOUT = timedelta(seconds=3)
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +64,7 @@ async def start(
     *,
     workflow_id: str,
     tenant_id: object,
+    reuse: WorkflowIDReusePolicy = WorkflowIDReusePolicy.REJECT_DUPLICATE,
 ) -> None:
     """Starts the workflow unless that id has run.
 
@@ -75,7 +78,7 @@ async def start(
                 argument,
                 id=workflow_id,
                 task_queue=settings.temporal_task_queue,
-                id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
+                id_reuse_policy=reuse,
                 priority=Priority(fairness_key=str(tenant_id)),
                 task_timeout=TASK_TIMEOUT,
                 request_eager_start=True,

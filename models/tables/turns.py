@@ -3,7 +3,7 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import Index, UniqueConstraint, text
+from sqlalchemy import JSON, Index, UniqueConstraint, text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field, SQLModel
 
@@ -28,6 +28,7 @@ class Turn(TenantRow, table=True):
     number: int  # Its message's.
     deep: bool
     include_context: bool
+    evaluation: bool  # A rehearsal: it stages nothing and tells nobody.
     delivery: str  # wait, stream or async
     idempotency_key: bytes | None
     request_digest: bytes | None
@@ -41,7 +42,9 @@ class Turn(TenantRow, table=True):
     ceiling: str | None = None
     cost: Dollars = Decimal(0)
     route: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
-    answer: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+    answer: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # jsonb would reorder it.
+    streamed: str | None = None  # The model's Markdown, for a stream to finish with.
+    thread: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
 
 
 class ScratchEntry(SQLModel, table=True):

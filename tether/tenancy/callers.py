@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 from uuid import UUID
 
 from models.tables.tenancy import Tenant
@@ -23,10 +24,15 @@ class Caller:
 
     @property
     def actor(self) -> str:
-        """For the audit trail, which outlives erasure and so names no guest."""
         if self.owner:
-            return str(self.owner) if self.owner.kind == "staff" else "customer"
+            return self.owner.actor
         return "visitor" if self.key_kind == "publishable" else f"key:{self.key_id}"
+
+    def showing(self, session_id: str | None) -> Self:
+        """A backend that shows a session id, and names nobody, speaks for that visitor alone."""
+        if self.owner or session_id is None:
+            return self
+        return replace(self, owner=Owner("visitor", session_id))
 
     def owns(self, owner: Owner, session_id: str | None) -> bool:
         """A visitor's only proof is the session that Tether issued to them."""

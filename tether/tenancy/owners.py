@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field
 
@@ -15,6 +15,15 @@ class Owner:
 
     kind: OwnerKind
     id: str
+
+    @classmethod
+    def stored(cls, kind: str, owner_id: str) -> Self:
+        return cls(cast(OwnerKind, kind), owner_id)
+
+    @property
+    def actor(self) -> str:
+        """For the audit trail, which outlives erasure and so names no guest."""
+        return str(self) if self.kind == "staff" else self.kind
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.id}"

@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("deep", sa.Boolean(), nullable=False),
         sa.Column("include_context", sa.Boolean(), nullable=False),
+        sa.Column("evaluation", sa.Boolean(), nullable=False),
         sa.Column("delivery", sa.String(), nullable=False),
         sa.Column("idempotency_key", sa.LargeBinary(), nullable=True),
         sa.Column("request_digest", sa.LargeBinary(), nullable=True),
@@ -38,7 +39,9 @@ def upgrade() -> None:
         sa.Column("ceiling", sa.String(), nullable=True),
         sa.Column("cost", sa.Numeric(), nullable=False),
         sa.Column("route", JSONB(), nullable=True),
-        sa.Column("answer", JSONB(), nullable=True),
+        sa.Column("answer", sa.JSON(), nullable=True),
+        sa.Column("streamed", sa.String(), nullable=True),
+        sa.Column("thread", JSONB(), nullable=True),
         sa.ForeignKeyConstraint(
             ["conversation_id", "tenant_id"],
             ["conversations.id", "conversations.tenant_id"],
@@ -84,3 +87,16 @@ def upgrade() -> None:
     # ANALYZE would copy sample values into pg_statistic, which is logged.
     op.execute("alter table scratch alter body set statistics 0")
     op.execute("alter table stream_events alter body set statistics 0")
+    # The one thing that a tenant's transaction may learn of the others.
+    op.execute("""
+        create function open_turns() returns bigint language plpgsql as $$
+        declare
+            scope text := coalesce(current_setting('tether.system', true), '');
+            total bigint;
+        begin
+            perform set_config('tether.system', 'on', true);
+            select count(*) into total from turns where finished_at is null;
+            perform set_config('tether.system', scope, true);
+            return total;
+        end $$
+    """)

@@ -1,0 +1,24 @@
+from temporalio import activity
+
+from activities.base import Activities
+from models.contracts.turn import Accounted, Ending, Outcome, TurnRef
+from tether.turns import closing, drafts
+from tether.turns.learning import learn
+from tether.turns.understanding import Understanding
+from tether.turns.work import UNDERSTANDING, load
+
+
+class AccountStep(Activities):
+    @activity.defn(name="account")
+    async def account(self, ending: Ending) -> Accounted:
+        work = await load(self.services, ending)
+        understanding = work.need(UNDERSTANDING, Understanding)
+        draft = drafts.write(work, understanding, ending.outcome)
+        await learn(self.services, work, understanding.prompt, used_model=bool(draft.reply))
+        answer = await closing.close(self.services, work, understanding, draft, ending.ceiling)
+        confirmed = [action.id for action in answer.actions if action.status == "executing"]
+        return Accounted(outcome=answer.meta.outcome, confirmed=confirmed)
+
+    @activity.defn(name="abandon")
+    async def abandon(self, ref: TurnRef) -> Outcome:
+        return await closing.abandon(self.services, ref)

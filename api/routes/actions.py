@@ -1,0 +1,109 @@
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from api.auth import Anyone, Business
+from api.context import Paged, Proof, Shared, Temporal
+from models.contracts.action import ActionRef
+from tether.actions import decisions, store
+from tether.actions.views import ActionView, Status
+from tether.shape import Shape
+from workflows.action import start_action
+
+router = APIRouter(prefix="/v1/actions", tags=["actions"])
+
+
+class Decision(Shape):
+    session_id: str | None = None  # A visitor's proof, here or in the query.
+
+
+class Resolution(Shape):
+    status: Literal["succeeded", "failed"]
+
+
+class ExecutionView(BaseModel, from_attributes=True):
+    number: int
+    status: str
+    http_status: int | None
+    result: str | None
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class ActionRecord(ActionView):
+    """With what only the business may see."""
+
+    decided_by: str | None
+    executions: list[ExecutionView]
+
+
+class ActionPage(BaseModel):
+    actions: list[ActionView]
+    next_cursor: str | None
+
+
+@router.get("")
+async def list_actions(
+    caller: Anyone,
+    services: Shared,
+    page: Paged,
+    proof: Proof,
+    status: Status | None = None,
+    approval: Literal["owner", "staff"] | None = None,
+) -> ActionPage:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        actions, cursor = await store.listed(tx, caller.showing(proof), page, status, approval)
+    return ActionPage(actions=[ActionView.of(action) for action in actions], next_cursor=cursor)
+
+
+@router.get("/{action_id}")
+async def read_action(
+    action_id: UUID, caller: Anyone, services: Shared, proof: Proof
+) -> ActionRecord | ActionView:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        action = await store.find(tx, caller.showing(proof), action_id)
+        if caller.key_kind == "publishable":
+            return ActionView.of(action)
+        return ActionRecord.of(action, executions=await store.executions(tx, action_id))
+
+
+@router.post("/{action_id}/confirm")
+async def confirm_action(
+    action_id: UUID,
+    caller: Anyone,
+    services: Shared,
+    temporal: Temporal,
+    proof: Proof,
+    body: Decision | None = None,
+) -> ActionView:
+    caller = caller.showing((body and body.session_id) or proof)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        action = await decisions.find(tx, caller, action_id)
+        action = await decisions.confirm(tx, action, caller.actor)
+    if action.status == "executing":
+        ref = ActionRef(tenant_id=action.tenant_id, action_id=action.id)
+        await start_action(services, temporal, ref)
+    return ActionView.of(action)
+
+
+@router.post("/{action_id}/reject")
+async def reject_action(
+    action_id: UUID, caller: Anyone, services: Shared, proof: Proof, body: Decision | None = None
+) -> ActionView:
+    caller = caller.showing((body and body.session_id) or proof)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        action = await decisions.find(tx, caller, action_id)
+        return ActionView.of(await decisions.reject(tx, action, caller.actor))
+
+
+@router.post("/{action_id}/resolve")
+async def resolve_action(
+    action_id: UUID, body: Resolution, caller: Business, services: Shared
+) -> ActionView:
+    """Says what an `unknown` action really did. Nothing is sent to the host."""
+    async with services.db.tenant(caller.tenant.id) as tx:
+        action = await store.find(tx, caller, action_id)
+        return ActionView.of(await decisions.resolve(tx, action, body.status, caller.actor))

@@ -1,0 +1,114 @@
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Annotated, Any
+from uuid import UUID
+
+from fastapi import APIRouter, Header, Request, Response
+from fastapi.responses import JSONResponse
+
+from api import streams
+from api.auth import Anyone
+from api.context import Proof, Shared, Temporal
+from models.contracts.turn import TurnRef
+from models.tables.turns import Turn
+from tether import metrics
+from tether.services import Services
+from tether.tenancy.callers import Caller
+from tether.turns import intake, overload, results
+from tether.turns.answer import Answer, for_guests
+from tether.turns.intake import ChatRequest, Delivery
+from tether.turns.results import Event
+from workflows.open_turns import start_turn
+
+# Past the turn's own deadline, for the queue before it and the accounting after.
+PATIENCE_SECONDS = 5
+RETRY_AFTER = {"Retry-After": "5"}
+OTHER_ANSWERS: dict[int | str, dict[str, Any]] = {
+    200: {"content": {"text/event-stream": {}}},
+    202: {"description": "Not answered yet: `turn_id`, `session_id` and `status`."},
+    503: {"description": "Busy. The body is an answer.", "model": Answer},
+}
+
+router = APIRouter(prefix="/v1", tags=["chat"])
+
+
+@router.post("/chat", response_model=Answer, responses=OTHER_ANSWERS)
+async def chat(
+    body: ChatRequest,
+    request: Request,
+    caller: Anyone,
+    services: Shared,
+    temporal: Temporal,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> Response:
+    """`Accept: text/event-stream` streams the answer; `Prefer: respond-async` does not wait."""
+    settings, delivery = services.settings, _delivery(request)
+    intake.check(body, caller, settings)
+    try:
+        async with services.db.tenant(caller.tenant.id) as tx:
+            turn, session_id = await intake.accept(
+                tx, caller, body, settings, delivery=delivery, idempotency_key=idempotency_key
+            )
+    except overload.Overloaded:
+        metrics.turns.labels("busy").inc()
+        pack = (await services.profiles.current(caller.tenant)).pack
+        return _answered(overload.busy(body.prompt, body.session_id, caller, pack), caller)
+    if not turn.finished_at:
+        await start_turn(services, temporal, TurnRef(tenant_id=turn.tenant_id, turn_id=turn.id))
+    if delivery == "stream":
+        return streams.respond(_events(services, caller, turn, session_id, after=0))
+    if delivery == "async":
+        return _accepted(turn, session_id)
+    answer = await results.wait(services, turn, settings.request_timeout_seconds + PATIENCE_SECONDS)
+    return _answered(answer, caller) if answer else _accepted(turn, session_id)
+
+
+@router.get("/turns/{turn_id}", response_model=Answer, responses=OTHER_ANSWERS)
+async def read_turn(
+    turn_id: UUID,
+    request: Request,
+    caller: Anyone,
+    services: Shared,
+    proof: Proof,
+    last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0,
+) -> Response:
+    """With `Accept: text/event-stream`, resumes the turn's stream after `Last-Event-ID`."""
+    async with services.db.tenant(caller.tenant.id) as tx:
+        turn, session_id = await results.find(tx, caller, turn_id, proof)
+        answer = (await results.answering(tx, turn) if turn.merged_into else turn).answer
+    if streams.is_wanted(request):
+        return streams.respond(_events(services, caller, turn, session_id, after=last_event_id))
+    return JSONResponse(_as_seen_by(caller, answer)) if answer else _accepted(turn, session_id)
+
+
+def _delivery(request: Request) -> Delivery:
+    if "respond-async" in request.headers.get("prefer", "").lower():
+        return "async"
+    return "stream" if streams.is_wanted(request) else "wait"
+
+
+def _as_seen_by(caller: Caller, answer: dict[str, Any]) -> dict[str, Any]:
+    return for_guests(answer) if caller.key_kind == "publishable" else answer
+
+
+def _answered(answer: dict[str, Any], caller: Caller) -> Response:
+    if answer["meta"]["outcome"] == "busy":
+        return JSONResponse(_as_seen_by(caller, answer), 503, RETRY_AFTER)
+    return JSONResponse(_as_seen_by(caller, answer))
+
+
+def _accepted(turn: Turn, session_id: str) -> Response:
+    body = {"turn_id": str(turn.id), "session_id": session_id, "status": "pending"}
+    return JSONResponse(body, 202, {"Location": f"/v1/turns/{turn.id}"})
+
+
+async def _events(
+    services: Services, caller: Caller, turn: Turn, session_id: str, *, after: int
+) -> AsyncIterator[Event | None]:
+    yield Event("turn", {"turn_id": turn.id, "session_id": session_id})
+    async for event in results.follow(services, turn, after):
+        if event and event.name == "done":
+            event = Event("done", _as_seen_by(caller, event.body))
+        elif event and event.name == "status" and caller.key_kind == "publishable":
+            event = replace(event, body={"status": event.body["status"]})  # Without tools' names.
+        yield event

@@ -1,0 +1,111 @@
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from api import streams
+from api.auth import Anyone, Business
+from api.context import Paged, Proof, Shared
+from models.tables.conversations import Conversation
+from tether.blocks import TextBlock
+from tether.conversations import handoff, inbox, messages, store
+from tether.conversations.views import ConversationView, MessageView, Status
+from tether.paging import Page
+from tether.services import Services
+from tether.shape import Shape
+from tether.tenancy.callers import Caller
+from tether.tenancy.owners import OwnerKind
+from tether.turns.intake import check_prompt
+from tether.turns.results import Event
+
+# The client then connects again, so a revoked key or an expired token does not listen for long.
+STREAM_SECONDS = 300
+
+router = APIRouter(prefix="/v1/conversations", tags=["conversations"])
+
+
+class StaffReply(Shape):
+    text: str
+
+
+class ConversationPage(BaseModel):
+    conversations: list[inbox.Listed]
+    next_cursor: str | None
+
+
+@router.get("")
+async def list_conversations(
+    caller: Anyone,
+    services: Shared,
+    page: Paged,
+    proof: Proof,
+    status: Status | None = None,
+    owner_kind: OwnerKind | None = None,
+    owner_id: str | None = None,
+) -> ConversationPage:
+    wanted = inbox.Filter(status=status, owner_kind=owner_kind, owner_id=owner_id)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        conversations, cursor = await inbox.listed(tx, caller.showing(proof), page, wanted)
+    return ConversationPage(conversations=conversations, next_cursor=cursor)
+
+
+@router.get("/{name}", response_model=inbox.Transcript)
+async def read_conversation(
+    name: str, request: Request, caller: Anyone, services: Shared, page: Paged
+) -> inbox.Transcript | Response:
+    """By session id or id. With `Accept: text/event-stream`, sent again at every change."""
+    async with services.db.tenant(caller.tenant.id) as tx:
+        conversation = await store.find(tx, caller, name)
+        if not streams.is_wanted(request):
+            return await inbox.read(tx, caller, conversation, page)
+    return streams.respond(_changes(services, caller, conversation, page))
+
+
+@router.post("/{name}/messages", status_code=201)
+async def reply(name: str, body: StaffReply, caller: Business, services: Shared) -> MessageView:
+    """A staff reply. It does not take the conversation over: `/handoff` does."""
+    check_prompt(body.text, services.settings, field="text")
+    author = caller.owner.id if caller.owner else None
+    async with services.db.tenant(caller.tenant.id) as tx:
+        conversation = await store.find(tx, caller, name)
+        blocks = [TextBlock(text=body.text)]
+        return MessageView.of(await messages.post(tx, conversation.id, "staff", blocks, author))
+
+
+@router.post("/{name}/handoff")
+async def take_over(name: str, caller: Business, services: Shared) -> ConversationView:
+    pack = (await services.profiles.current(caller.tenant)).pack
+    async with services.db.tenant(caller.tenant.id) as tx:
+        conversation = await store.find(tx, caller, name)
+        if await handoff.begin(tx, conversation, caller.actor):
+            text = handoff.message(pack, conversation.reply_language)
+            await messages.post(tx, conversation.id, "assistant", [TextBlock(text=text)])
+        return ConversationView.of(await store.get(tx, conversation.id))
+
+
+@router.post("/{name}/release")
+async def release(name: str, caller: Business, services: Shared) -> ConversationView:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        conversation = await store.find(tx, caller, name)
+        await handoff.release(tx, conversation, caller.actor)
+        return ConversationView.of(await store.get(tx, conversation.id))
+
+
+async def _changes(
+    services: Services, caller: Caller, conversation: Conversation, page: Page
+) -> AsyncIterator[Event | None]:
+    sent, hang_up = None, time.monotonic() + STREAM_SECONDS
+    async with aclosing(services.changes.watch(conversation.id, streams.PING_SECONDS)) as changed:
+        async for _ in changed:
+            event = None
+            async with services.db.tenant(caller.tenant.id) as tx:
+                conversation = await store.get(tx, conversation.id)
+                if conversation.updated_at != sent:
+                    sent = conversation.updated_at
+                    transcript = await inbox.read(tx, caller, conversation, page)
+                    event = Event("conversation", transcript.model_dump())
+            yield event
+            if time.monotonic() > hang_up:
+                return

@@ -1,0 +1,53 @@
+"""What Tether says about an action."""
+
+from tether.language.notice import Notice
+
+CONFIRM_ONE = Notice(
+    en="Shall I go ahead with this? Reply yes or no.",
+    ka="შევასრულო? მიპასუხეთ: კი ან არა.",
+    ru="Выполнить? Ответьте: да или нет.",
+)
+CONFIRM_EACH = Notice(
+    en="Each of these needs its own confirmation. Which one do you mean?",
+    ka="თითოეულს ცალკე დადასტურება სჭირდება. რომელს გულისხმობთ?",
+    ru="Каждое действие нужно подтвердить отдельно. Какое вы имеете в виду?",
+)
+AWAITS_STAFF = Notice(
+    en="This awaits our team's approval. I will write here when they decide.",
+    ka="ამას ჩვენი გუნდის დადასტურება სჭირდება. გადაწყვეტილებას აქვე შეგატყობინებთ.",
+    ru="Это должна подтвердить наша команда. Я сообщу о решении здесь.",
+)
+CHANGED = Notice(
+    en="This can no longer be done as it was shown. Please ask again: {summary}",
+    ka="ამ სახით შესრულება ვეღარ მოხერხდება. გთხოვთ, თავიდან მოითხოვოთ: {summary}",
+    ru="В таком виде это уже нельзя выполнить. Пожалуйста, запросите снова: {summary}",
+)
+
+BY_STATUS = {
+    "executing": Notice(
+        en="Confirmed. I will write here when it is done: {summary}",
+        ka="დადასტურებულია. შესრულებისას აქვე მოგწერთ: {summary}",
+        ru="Подтверждено. Я напишу здесь, когда будет готово: {summary}",
+    ),
+    "succeeded": Notice(en="Done: {summary}", ka="შესრულდა: {summary}", ru="Выполнено: {summary}"),
+    "failed": Notice(
+        en="This could not be done: {summary}",
+        ka="ვერ შესრულდა: {summary}",
+        ru="Не удалось выполнить: {summary}",
+    ),
+    "unknown": Notice(
+        en="We could not tell whether this went through. Our team will check: {summary}",
+        ka="ვერ დავადგინეთ, შესრულდა თუ არა. ჩვენი გუნდი შეამოწმებს: {summary}",
+        ru="Не удалось выяснить, выполнено ли это. Наша команда проверит: {summary}",
+    ),
+    "rejected": Notice(
+        en="Declined, so nothing was done: {summary}",
+        ka="უარყოფილია, არაფერი შესრულებულა: {summary}",
+        ru="Отклонено, ничего не выполнено: {summary}",
+    ),
+    "expired": Notice(
+        en="Not confirmed in time, so nothing was done: {summary}",
+        ka="დროულად არ დადასტურდა, ამიტომ არაფერი შესრულებულა: {summary}",
+        ru="Не подтверждено вовремя, поэтому ничего не выполнено: {summary}",
+    ),
+}

@@ -1,0 +1,114 @@
+"""Finding actions, and moving one from status to status."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from models.tables.actions import Action, Execution
+from tether import changes, metrics
+from tether.actions import notices
+from tether.actions.views import ActionView, Status, owner_of
+from tether.blocks import Block, TextBlock
+from tether.conversations import messages
+from tether.conversations import store as conversations
+from tether.db import Tx
+from tether.errors import NotFound
+from tether.events import log as events
+from tether.paging import Page
+from tether.staff import notices as staff
+from tether.tenancy import audit
+from tether.tenancy.callers import Caller
+
+_STATUS = "case when status = 'pending' and expires_at <= now() then 'expired' else status end"
+
+
+async def get(tx: Tx, action_id: UUID) -> Action | None:
+    return await tx.first(Action, "select * from actions where id = $1", action_id)
+
+
+async def find(tx: Tx, caller: Caller, action_id: UUID) -> Action:
+    action = await get(tx, action_id)
+    if action is None or not _may_see(caller, action):
+        raise NotFound(
+            "unknown_action", "No action of yours has this id. A visitor adds their `session_id`."
+        )
+    return action
+
+
+def _may_see(caller: Caller, action: Action) -> bool:
+    is_for_staff = action.approval == "staff" or action.status == "unknown"
+    return caller.may_see(owner_of(action), None) or (caller.is_business and is_for_staff)
+
+
+async def listed(
+    tx: Tx, caller: Caller, page: Page, status: Status | None, approval: str | None
+) -> tuple[list[Action], str | None]:
+    """Those that `find` would give."""
+    return await page.of(
+        tx,
+        Action,
+        f"""
+        select * from actions where tenant_id = current_tenant()
+            and ($1::text is null or {_STATUS} = $1) and ($2::text is null or approval = $2)
+            and ((owner_kind, owner_id) = ($3, $4) or $5 and (
+                $3 is null or owner_kind <> 'staff' or approval = 'staff' or status = 'unknown'
+            ))
+        """,
+        status,
+        approval,
+        caller.owner and caller.owner.kind,
+        caller.owner and caller.owner.id,
+        caller.is_business,
+    )
+
+
+async def of_conversation(tx: Tx, conversation_id: UUID, limit: int) -> list[Action]:
+    query = "select * from actions where conversation_id = $1 order by created_at desc limit $2"
+    return await tx.all(Action, query, conversation_id, limit)
+
+
+async def executions(tx: Tx, action_id: UUID) -> list[Execution]:
+    query = "select * from executions where action_id = $1 order by number"
+    return await tx.all(Execution, query, action_id)
+
+
+async def move(
+    tx: Tx, action: Action, sources: Collection[Status], status: Status, actor: str
+) -> Action | None:
+    """One conditional UPDATE decides. None if the action is in none of the source statuses."""
+    await conversations.touch(tx, action.conversation_id)
+    moved = await tx.first(
+        Action,
+        f"""
+        update actions set status = $3,
+            decided_by = coalesce(decided_by, case when $5 then $4 end),
+            decided_at = coalesce(decided_at, case when $5 then now() end),
+            finished_at = case when $3 <> 'executing' then now() end
+        where id = $1 and {_STATUS} = any($2) and status <> $3 returning *
+        """,
+        action.id,
+        list(sources),
+        status,
+        actor,
+        status in ("executing", "rejected"),
+    )
+    if moved is None:
+        return None
+    event = "confirmed" if status == "executing" else status
+    await audit.record(tx, actor, f"action.{event}", action.id)
+    if status != "executing":
+        data = ActionView.of(moved).model_dump()
+        await events.record(tx, "action.finished", data, conversation_id=action.conversation_id)
+    if status == "unknown":
+        await staff.outcome_unknown(
+            tx, conversation_id=action.conversation_id, action_id=action.id, summary=action.summary
+        )
+    await changes.announce(tx, action.conversation_id)
+    metrics.actions.labels(status).inc()
+    return moved
+
+
+async def report(tx: Tx, action: Action, details: Sequence[Block] = ()) -> None:
+    """Tells the conversation what became of the action."""
+    conversation = await conversations.touch(tx, action.conversation_id)
+    text = notices.BY_STATUS[action.status].say(conversation.reply_language, summary=action.summary)
+    await messages.post(tx, conversation.id, "event", [TextBlock(text=text), *details])

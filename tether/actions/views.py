@@ -1,0 +1,53 @@
+"""Actions as the API and the webhook show them."""
+
+from datetime import datetime
+from typing import Any, Literal, Self
+from uuid import UUID
+
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from models.tables.actions import Action
+from models.tables.base import now
+from tether.blocks import ActionBlock
+from tether.tenancy.owners import Owner
+
+Status = Literal["pending", "executing", "succeeded", "failed", "unknown", "rejected", "expired"]
+
+
+def status_of(action: Action) -> str:
+    """An action is expired from that moment, not from when the reconciler writes it down."""
+    return "expired" if action.status == "pending" and action.expires_at <= now() else action.status
+
+
+def owner_of(action: Action) -> Owner:
+    return Owner.stored(action.owner_kind, action.owner_id)
+
+
+class ActionView(BaseModel):
+    id: UUID
+    tool: str
+    summary: str
+    arguments: dict[str, Any]
+    status: Status
+    approval: Literal["owner", "staff"]
+    expires_at: datetime
+    owner: Owner
+    session_id: str
+    conversation_id: UUID
+    turn_id: UUID
+    created_at: datetime
+    decided_at: datetime | None
+    finished_at: datetime | None
+
+    @classmethod
+    def of(cls, action: Action, **more: object) -> Self:
+        derived = {
+            "arguments": from_json(action.arguments),
+            "status": status_of(action),
+            "owner": owner_of(action),
+        }
+        return cls.model_validate(vars(action) | derived | more)
+
+    def block(self) -> ActionBlock:
+        return ActionBlock(**self.model_dump(include=set(ActionBlock.model_fields)))

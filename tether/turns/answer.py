@@ -1,0 +1,78 @@
+"""A turn's answer, as the API gives it."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from models.contracts.turn import Ceiling, Outcome
+from tether.actions.views import ActionView
+from tether.blocks import Block
+from tether.spend.ledger import Spent
+from tether.turns.understanding import Languages
+
+
+def _if_set() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+class Source(BaseModel):
+    document_id: UUID
+    title: str
+    url: str | None
+    text: str
+
+
+class RouteExplained(BaseModel):
+    intent: str
+    domains: list[str] = []
+    tools: list[str] = []
+
+
+class MemoryExplained(BaseModel):
+    owner: str
+    prior_messages: int = 0
+    preference_keys: list[str] = []
+
+
+class CallExplained(BaseModel):
+    name: str
+    status: str
+    attempts: int
+    ms: int
+    arguments: dict[str, Any] | None = _if_set()  # In an evaluation alone.
+
+
+class Explanation(BaseModel):
+    route: RouteExplained | None = None
+    memory: MemoryExplained
+    tool_calls: list[CallExplained] = []
+    ceiling: Ceiling | None = None
+
+
+class Meta(BaseModel):
+    outcome: Outcome
+    model: str | None = None
+    preview: bool = False
+    language: Languages
+    knowledge: list[str] = []
+    sources: list[Source] | None = _if_set()
+    usage: Spent = Spent()
+    explain: Explanation
+
+
+class Answer(BaseModel):
+    turn_id: UUID | None  # None when Tether was too busy to accept the message.
+    session_id: str | None
+    response_id: str | None = None
+    text: str
+    blocks: Sequence[Block]
+    actions: Sequence[ActionView] = ()
+    meta: Meta
+
+
+def for_guests(answer: dict[str, Any]) -> dict[str, Any]:
+    """What the publishable key may see: no costs, and nothing of the catalog."""
+    meta = {name: value for name, value in answer["meta"].items() if name != "usage"}
+    return answer | {"meta": meta | {"explain": {"memory": meta["explain"]["memory"]}}}

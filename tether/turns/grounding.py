@@ -1,0 +1,47 @@
+"""The third step: the documents and live context that the answer may draw on."""
+
+import asyncio
+
+from pydantic import BaseModel
+
+from tether.context import sections, snapshot
+from tether.knowledge import retrieval
+from tether.knowledge.retrieval import Passage
+from tether.services import Services
+from tether.turns.understanding import Understanding
+from tether.turns.work import Work
+
+
+class Grounding(BaseModel, frozen=True):
+    passages: list[Passage] = []
+    context: dict[str, str] = {}
+
+
+async def ground(services: Services, work: Work, understanding: Understanding) -> Grounding:
+    passages, context = await asyncio.gather(
+        _passages(services, work, understanding), _context(services, work, understanding)
+    )
+    return Grounding(passages=passages, context=context)
+
+
+async def _passages(services: Services, work: Work, understanding: Understanding) -> list[Passage]:
+    if not understanding.has_documents:
+        return []
+    question = understanding.prompt
+    if understanding.route.follow_up and services.settings.has_model:
+        # "And to Batumi?" finds nothing without the question that it follows.
+        question = "\n".join(reversed(understanding.asked()[:2]))
+    return await retrieval.retrieve(
+        services, work.tenant, question, work.owner.kind, turn_id=work.turn.id
+    )
+
+
+async def _context(services: Services, work: Work, understanding: Understanding) -> dict[str, str]:
+    is_wanted = work.turn.include_context and understanding.route.intent != "navigation"
+    if not (is_wanted and services.settings.has_model):
+        return {}
+    async with services.db.tenant(work.tenant.id) as tx:
+        wanted = await sections.load(tx, work.owner.kind)
+    return await snapshot.assemble(
+        services, work.tenant, wanted, work.owner, work.conversation.session_id, work.turn.id
+    )

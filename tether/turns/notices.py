@@ -1,0 +1,59 @@
+"""The answers that Tether writes itself."""
+
+from tether.language.notice import Notice
+
+GREETING = Notice(
+    en="Hello! How can I help you?",
+    ka="გამარჯობა! რით შემიძლია დაგეხმაროთ?",
+    ru="Здравствуйте! Чем могу помочь?",
+)
+FAREWELL = Notice(
+    en="Glad to help. Write again whenever you need something.",
+    ka="მიხარია, თუ დაგეხმარეთ. საჭიროების შემთხვევაში მომწერეთ.",
+    ru="Всегда пожалуйста. Пишите, если что-нибудь понадобится.",
+)
+OUT_OF_SCOPE = Notice(
+    en="I can't help with that here. Ask me about our products or services.",
+    ka="ამ საკითხში ვერ დაგეხმარებით. მკითხეთ ჩვენი პროდუქტების ან მომსახურების შესახებ.",
+    ru="С этим я здесь не помогу. Спросите меня о наших товарах или услугах.",
+)
+PREFERENCE = Notice(
+    en="Understood. I will keep that in mind.",
+    ka="გასაგებია, გავითვალისწინებ.",
+    ru="Хорошо, я это учту.",
+)
+OVER_QUOTA = Notice(
+    en="The assistant has reached its monthly limit of messages. Please contact us directly.",
+    ka="ასისტენტმა შეტყობინებების თვიური ლიმიტი ამოწურა. გთხოვთ, პირდაპირ დაგვიკავშირდეთ.",
+    ru="Ассистент исчерпал месячный лимит сообщений. Пожалуйста, свяжитесь с нами напрямую.",
+)
+OVER_BUDGET = Notice(
+    en="The assistant has reached its usage limit for now. Please try again later.",
+    ka="ასისტენტმა გამოყენების ლიმიტი დროებით ამოწურა. გთხოვთ, მოგვიანებით სცადოთ.",
+    ru="Ассистент временно исчерпал лимит. Пожалуйста, попробуйте позже.",
+)
+BUSY = Notice(
+    en="The assistant is busy right now. Please try again in a moment.",
+    ka="ასისტენტი ამჟამად დაკავებულია. გთხოვთ, ცოტა ხანში სცადოთ.",
+    ru="Ассистент сейчас занят. Пожалуйста, повторите чуть позже.",
+)
+NO_ANSWER = Notice(
+    en="I could not answer that. Try putting it another way, or ask for a person.",
+    ka="ამაზე პასუხი ვერ გაგეცით. სცადეთ სხვანაირად მკითხოთ, ან მოითხოვეთ ოპერატორი.",
+    ru="Мне не удалось ответить. Попробуйте спросить иначе или позовите оператора.",
+)
+
+BY_OUTCOME = {
+    "greeting": GREETING,
+    "out_of_scope": OUT_OF_SCOPE,
+    "preference": PREFERENCE,
+    "over_quota": OVER_QUOTA,
+    "over_budget": OVER_BUDGET,
+    "busy": BUSY,
+    "no_answer": NO_ANSWER,
+}
+
+
+def spoken(language: str) -> str:
+    """The language that a notice comes out in."""
+    return language if language in ("ka", "ka-Latn", "ru") else "en"

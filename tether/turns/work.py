@@ -1,0 +1,119 @@
+"""An open turn and its scratch: what its steps hand to each other, outside Temporal."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel
+
+from models.contracts.turn import TurnRef
+from models.tables.conversations import Conversation
+from models.tables.tenancy import Tenant
+from models.tables.turns import Turn
+from tether.conversations.store import owner_of
+from tether.db import Tx
+from tether.profiles import Profile
+from tether.services import Services
+from tether.tenancy.owners import Owner
+
+Entry = TypeVar("Entry", bound=BaseModel)
+
+UNDERSTANDING = "understanding"
+GROUNDING = "grounding"
+
+
+def reply_key(round: int) -> str:
+    return f"reply:{round}"
+
+
+def result_key(round: int, index: int) -> str:
+    return f"result:{round}:{index}"
+
+
+class Closed(Exception):
+    """The turn has been answered, merged into a later one, or erased."""
+
+
+class Lost(Exception):
+    """A crash of Postgres has emptied the scratch, so the turn must begin again."""
+
+
+@dataclass(frozen=True)
+class Work:
+    tenant: Tenant
+    conversation: Conversation
+    turn: Turn
+    profile: Profile
+    scratch: Mapping[str, bytes]
+
+    @property
+    def owner(self) -> Owner:
+        return owner_of(self.conversation)
+
+    @property
+    def eligible(self) -> set[str]:
+        return self.profile.eligible(self.owner.kind, deep=self.turn.deep)
+
+    @property
+    def is_handed_off(self) -> bool:
+        return self.conversation.handed_off_at is not None
+
+    def find(self, key: str, kind: type[Entry]) -> Entry | None:
+        return kind.model_validate_json(self.scratch[key]) if key in self.scratch else None
+
+    def need(self, key: str, kind: type[Entry]) -> Entry:
+        if (entry := self.find(key, kind)) is None:
+            raise Lost
+        return entry
+
+
+async def load(services: Services, ref: TurnRef, keys: Sequence[str] | None = None) -> Work:
+    """With all of its scratch, or the given keys of it."""
+    async with services.db.tenant(ref.tenant_id) as tx:
+        records = await tx.records(
+            """
+            select tenants, conversations, turns, array(
+                select (key::text, body) from scratch
+                where turn_id = $1 and ($2::text[] is null or key = any($2))
+            )
+            from turns
+            join conversations on conversations.id = conversation_id
+            join tenants on tenants.id = turns.tenant_id
+            where turns.id = $1 and finished_at is null
+            """,
+            ref.turn_id,
+            keys,
+        )
+    if not records:
+        raise Closed
+    [(tenant, conversation, turn, scratch)] = records
+    return Work(
+        Tenant.model_construct(**tenant),
+        Conversation.model_construct(**conversation),
+        Turn.model_construct(**turn),
+        await services.profiles.get(ref.tenant_id, turn["catalog_version"], turn["pack_version"]),
+        dict(scratch),
+    )
+
+
+async def put(tx: Tx, turn_id: UUID, key: str, entry: BaseModel) -> None:
+    """An attempt can outlive its successor, so the first write wins, and none lands after the end."""
+    await tx.execute(
+        """
+        insert into scratch (turn_id, key, tenant_id, body)
+        select id, $2, tenant_id, $3 from turns where id = $1 and finished_at is null for share
+        on conflict do nothing
+        """,
+        turn_id,
+        key,
+        entry.model_dump_json().encode(),
+    )
+
+
+async def clear(tx: Tx, turn_id: UUID) -> None:
+    await tx.execute(
+        "with streamed as (delete from stream_events where turn_id = $1)"
+        " delete from scratch where turn_id = $1",
+        turn_id,
+    )

@@ -1,0 +1,88 @@
+"""The one scheduled workflow. A row and its workflow are made in two steps, and this mends the gap."""
+
+import logging
+from dataclasses import replace
+from datetime import timedelta
+
+from temporalio import activity, workflow
+from temporalio.client import (
+    Schedule,
+    ScheduleActionStartWorkflow,
+    ScheduleAlreadyRunningError,
+    ScheduleIntervalSpec,
+    SchedulePolicy,
+    ScheduleSpec,
+    ScheduleUpdate,
+)
+from temporalio.common import RetryPolicy
+
+with workflow.unsafe.imports_passed_through():
+    from temporalio.client import Client
+
+    from activities.base import Activities
+    from tether import housekeeping
+    from tether.services import Services
+    from workflows import action, indexing, open_turns, preview
+    from workflows.client import HEARTBEAT_TIMEOUT
+
+LONGEST_RUN = timedelta(minutes=5)
+
+log = logging.getLogger(__name__)
+
+
+class ReconcileStep(Activities):
+    """Here and not among the activities, because it starts workflows."""
+
+    @activity.defn(name="reconcile")
+    async def reconcile(self) -> list[str]:
+        """The chores that failed. One failure does not hold up the others."""
+        services, temporal = self.services, self.temporal
+        chores = {
+            "turns": lambda: open_turns.resume(services, temporal),
+            "actions": lambda: action.resume(services, temporal),
+            "documents": lambda: indexing.resume(services, temporal),
+            "crawls": lambda: preview.resume(services, temporal),
+            "reservations": lambda: housekeeping.settle_reservations(services),
+            "expiry": lambda: housekeeping.expire_actions(services),
+            "sweep": lambda: housekeeping.sweep(services),
+        }
+        failed = []
+        for name, chore in chores.items():
+            try:
+                await chore()
+            except Exception:
+                log.exception("The reconciler failed at %s", name)
+                failed.append(name)
+        return failed
+
+
+@workflow.defn(name="reconcile")
+class ReconcileWorkflow:
+    @workflow.run
+    async def run(self) -> list[str]:
+        return await workflow.execute_activity_method(
+            ReconcileStep.reconcile,
+            start_to_close_timeout=LONGEST_RUN,
+            heartbeat_timeout=HEARTBEAT_TIMEOUT,
+            retry_policy=RetryPolicy(maximum_attempts=2),
+        )
+
+
+async def schedule(services: Services, temporal: Client) -> None:
+    """Every worker asks for it, and there is one for each task queue."""
+    queue = services.settings.temporal_task_queue
+    every, name = timedelta(seconds=services.settings.reconcile_seconds), f"reconcile-{queue}"
+    wanted = Schedule(
+        action=ScheduleActionStartWorkflow(
+            ReconcileWorkflow.run, id=name, task_queue=queue, execution_timeout=2 * LONGEST_RUN
+        ),
+        spec=ScheduleSpec(intervals=[ScheduleIntervalSpec(every)]),
+        policy=SchedulePolicy(catchup_window=timedelta(seconds=10)),  # The default is a year.
+    )
+    try:
+        await temporal.create_schedule(name, wanted)
+    except ScheduleAlreadyRunningError:
+        # An operator's pause is kept.
+        await temporal.get_schedule_handle(name).update(
+            lambda now: ScheduleUpdate(replace(wanted, state=now.description.schedule.state))
+        )
