@@ -67,9 +67,9 @@ class Arguments:
             if where == "body":
                 content = {text(kind): parameter for kind in consumes or [JSON]}
                 body = parameter | {"content": content}
-            elif where not in LOCATIONS or not name:
-                raise Unsupported(f"Its parameter `{name}` lacks a name or a known `in`.")
-            elif (where, name.lower()) not in secrets:
+            elif name and where not in LOCATIONS:
+                raise Unsupported(f"Its parameter `{name}` does not say where it goes, with `in`.")
+            elif name and (where, name.lower()) not in secrets:
                 self._add_parameter(name, LOCATIONS[where], parameter)
         locations = {place.location for place in self._places.values()}
         if locations & {"body", "file"}:

@@ -22,7 +22,7 @@ class Flattener:
 
     def flat(self, schema: object) -> Json:
         node = mapping(schema)
-        if id(node) in self._open:  # A parent that lists its children, each of which extends it.
+        if id(node) in self._open:  # A schema that extends itself gains nothing by it.
             return {}
         if id(node) not in self._flat:
             if len(self._open) > MAX_NESTING or self._folded > MAX_FOLDED_FIELDS:
@@ -67,27 +67,30 @@ class Flattener:
             named = [name for name in types if name not in ("null", None)]
             own["nullable"] = len(named) < len(types)
             own["type"] = named[0] if len(named) == 1 else named
-        parts = [self.flat(part) for part in sequence(node.get("allOf"))]
+        parts = [self._inherited(part, node) for part in sequence(node.get("allOf"))]
         if isinstance(ref := node.get("$ref"), str):
             parts.insert(0, self.flat(self._document.target(ref)))
         return self._joined([*parts, self._choice(node), own])
 
+    def _inherited(self, parent: object, child: Json) -> Json:
+        """A parent may list its children as choices. To the child, that choice is made."""
+        flat = self.flat(parent)
+        refs = (mapping(choice).get("$ref") for choice in flat.get("anyOf", ()))
+        is_listed = any(isinstance(r, str) and self._document.target(r) is child for r in refs)
+        return {key: flat[key] for key in flat if key != "anyOf"} if is_listed else flat
+
     def _choice(self, node: Json) -> Json:
         listed = sequence(node.get("oneOf") or node.get("anyOf"))
-        distinct = {self._identity(choice): choice for choice in listed}.values()
+        distinct = {_identity(choice): choice for choice in listed}.values()
         choices = [
-            each for each in distinct if self.flat(each).get("type", "") not in ("null", None)
+            choice
+            for choice in distinct
+            if self._document.resolved(choice).get("type", "") not in ("null", None)
         ]
         nullable = {"nullable": True} if len(choices) < len(distinct) else {}
-        if len(choices) == 1:
+        if len(choices) == 1 and not node.get("properties"):
             return self.flat(choices[0]) | nullable
         return {"anyOf": choices, **nullable} if choices else {}
-
-    @staticmethod
-    def _identity(choice: object) -> object:
-        plain = mapping(choice)
-        is_simple = all(isinstance(value, str | int | float) for value in plain.values())
-        return frozenset(plain.items()) if is_simple else id(choice)
 
     def _joined(self, parts: Sequence[Json]) -> Json:
         joined: Json = {}
@@ -113,3 +116,9 @@ class Flattener:
             for name, field in flat.get("properties", {}).items()
             if not is_true(self.flat(field).get("readOnly"))
         }
+
+
+def _identity(choice: object) -> object:
+    plain = mapping(choice)
+    is_simple = all(isinstance(value, str | int | float) for value in plain.values())
+    return frozenset(plain.items()) if is_simple else id(choice)

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ValidationError
 
-from tether.errors import Invalid
+from tether.errors import Invalid, TooLarge
 from tether.imports import names
 from tether.imports.document import Unsupported, is_storable
 from tether.settings import Settings
 from tether.tools.catalog import check_tool
 from tether.tools.tool import Tool
+
+MAX_VALUES = 1_000_000  # In all the tools of one import.
 
 # Each of these skips one operation and lets the others in.
 UNUSABLE = (Unsupported, Invalid, ValidationError)
@@ -33,12 +35,26 @@ class Offer:
     notes: dict[str, list[str]] = field(default_factory=dict)  # By operation.
     warnings: list[str] = field(default_factory=list)
     needs_credential: bool = False
+    _values: int = 0
 
     def add(self, operation: str, tool: Tool, settings: Settings) -> None:
-        if not is_storable(tool.url + "".join(tool.parameters.get("properties", ()))):
-            raise Unsupported("A name in it holds a character that text cannot.")
+        """Holds the tool to the rules for a request's body too, so that it can be PUT back."""
+        self._count(tool.model_dump(), settings.max_json_depth - 2)
+        if self._values > MAX_VALUES:
+            message = "The tools' schemas are too large together. Import fewer operations."
+            raise TooLarge("too_large", message)
         check_tool(tool, settings)
         self.tools[operation] = tool
+
+    def _count(self, value: object, levels: int) -> None:
+        self._values += 1
+        if isinstance(value, str) and not is_storable(value):
+            raise Unsupported("It holds a character that text cannot, such as NUL.")
+        if isinstance(value, dict | list):
+            if not levels:
+                raise Unsupported("Its schema is nested too deeply.")
+            for part in [*value, *value.values()] if isinstance(value, dict) else value:
+                self._count(part, levels - 1)
 
     def skip(self, operation: str, operation_id: str | None, error: Exception) -> None:
         reason = str(error)

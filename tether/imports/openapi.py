@@ -1,6 +1,7 @@
 """The tools that an OpenAPI 3 or Swagger 2 document offers."""
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ from tether.tools.tool import Tool
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 MAX_DESCRIPTION = 1_000
 MAX_OPERATIONS = 50_000
+MAX_CPU_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,10 @@ def read_openapi(
     secrets = _read_security(document, offer)
     flattener = Flattener(document)
     taken: set[str] = set()
+    deadline = time.thread_time() + MAX_CPU_SECONDS
     for operation in chosen:
+        if time.thread_time() > deadline:
+            raise TooLarge("too_large", "The document is too involved. Import fewer operations.")
         name = operation.name
         if name in taken:
             name = names.unique(names.from_path(operation.method, operation.path), taken)
@@ -142,10 +147,8 @@ def _operations(document: Document, offer: Offer) -> list[Operation]:
             raise broken(f"has over {MAX_OPERATIONS:,} operations. Split it")
     if not found:
         raise broken("has no operations under `paths`. Check that it is the whole file")
-    for name, item in mapping(document.root.get("webhooks")).items():
-        for method, body in _methods(mapping(item)):
-            error = Unsupported("It is a webhook, which the API sends and does not answer.")
-            offer.skip(f"{method} {text(name)}", text(body.get("operationId")) or None, error)
+    if document.root.get("webhooks"):
+        offer.warnings.append("The document's `webhooks` are calls that the API makes, not tools.")
     return found
 
 

@@ -70,13 +70,14 @@ def fault(tool: Tool, rest: Rest) -> str | None:
 
 def build(tool: Tool, rest: Rest, arguments: dict[str, Any]) -> Request:
     places = _places(tool, rest)
-    taken = {place.name or name for name, place in places.items()}
+    # In lower case, as some hosts read `Customer` for a bound `customer`.
+    taken = {(place.name or name).lower() for name, place in places.items()}
     is_open = rest.content_type and tool.parameters.get("additionalProperties")
     at: defaultdict[Location, list[_Argument]] = defaultdict(list)
     for name, value in arguments.items():
         if place := places.get(name):
             at[place.location].append(_Argument(place.name or name, value, place))
-        elif is_open and name not in taken:
+        elif is_open and name.lower() not in taken:
             at["body"].append(_Argument(name, value, Place(location="body")))
 
     url = urlsplit(tool.url)
@@ -121,9 +122,11 @@ def _path(template: str, arguments: list[_Argument]) -> str:
 
 
 def _header(argument: _Argument) -> str:
-    text = _joined(argument, str).strip(" ")
-    if not text.isprintable():
-        raise _misfit(argument.name, "is a header, so it must be one line of printable text")
+    text = _joined(argument, str)
+    if not text.isprintable() or text != text.strip():
+        raise _misfit(
+            argument.name, "is a header, so it must be one line, with no space at either end"
+        )
     return text
 
 
@@ -140,7 +143,7 @@ def _pairs(arguments: list[_Argument], taken: set[str]) -> Iterator[str]:
             # An object's keys become parameters of their own, and must not pass for the others.
             fields = value if isinstance(value, dict) else {name: value}
             for key, inner in fields.items():
-                if key != name and key in taken:
+                if key != name and key.lower() in taken:
                     raise _misfit(name, f"cannot hold `{key}`, which is a parameter of its own")
                 yield from (f"{_escape(key)}={_escape(_text(item))}" for item in _items(inner))
 

@@ -1,0 +1,3 @@
+from tests.tools.conftest import invoke
+
+__all__ = ["invoke"]

@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import pytest
+from pydantic import SecretStr
+from starlette.responses import JSONResponse, RedirectResponse
+
+from tests.peers.host import played_host
+from tests.product import ok, refusal
+
+SECRET = "s3cret-marker"
+BEARER = {"type": "bearer", "token": SECRET}
+ORDER = {"order_id": "1042"}
+
+
+def store(tenant, url, credential=BEARER):
+    return tenant.put("/v1/credentials", json={"url": url, "credential": credential})
+
+
+@pytest.fixture(autouse=True)
+async def rest_tool(tenant, host):
+    await tenant.register(tenant.tool(url=host.url("/api/order"), rest={"method": "GET"}))
+    host.on("/api/order", {"status": "shipped"})
+
+
+@pytest.mark.parametrize(
+    ("credential", "header", "value"),
+    [
+        (BEARER, "authorization", f"Bearer {SECRET}"),
+        ({"type": "header", "name": "X-Key", "value": SECRET}, "x-key", SECRET),
+        (
+            {"type": "basic", "username": "ana", "password": SECRET},
+            "authorization",
+            "Basic YW5hOnMzY3JldC1tYXJrZXI=",
+        ),
+    ],
+)
+async def test_a_credential_reaches_the_host_alone(
+    tenant, host, invoke, sql, credential, header, value
+):
+    stored = await store(tenant, host.url(), credential)
+    host.on("/api/order", lambda request: JSONResponse({"bad": request.headers[header]}, 401))
+    attempt = await invoke("get_order", ORDER)
+    assert host.requests[0].headers[header] == value
+    row = await sql.fetchrow("select * from credentials where tenant_id = $1", tenant.id)
+    listings = [(await tenant.get(path)).text for path in ("/v1/credentials", "/v1/tools")]
+    for text in (stored.text, attempt.text, str(dict(row)), *listings):
+        assert SECRET not in text
+        assert value not in text
+
+
+async def test_the_closest_url_wins_and_a_lookalike_does_not_count(tenant, host, invoke):
+    for path in ("", "/api/", "/api/ord"):
+        ok(await store(tenant, host.url(path), {"type": "bearer", "token": f"for{path}"}))
+    await invoke("get_order", ORDER)
+    assert host.requests[0].headers["authorization"] == "Bearer for/api/"
+
+
+async def test_a_credential_follows_neither_a_redirect_nor_an_edit_to_another_origin(
+    tenant, host, invoke
+):
+    ok(await store(tenant, host.url(), {"type": "header", "name": "X-Key", "value": SECRET}))
+    async with played_host() as other:
+        host.on("/api/order", RedirectResponse(other.url("/api/order")))
+        await invoke("get_order", ORDER)
+        ok(await tenant.patch("/v1/tools/get_order", json={"url": other.url("/api/order")}))
+        await invoke("get_order", ORDER)
+    assert [request.headers.get("x-key") for request in other.requests] == [None, None]
+
+
+async def test_a_credential_is_replaced_and_deleted_by_its_tenant_alone(
+    tether, tenant, host, invoke
+):
+    stranger = await tether.tenant()
+    ok(await store(stranger, host.url("/api")))
+    first = ok(await store(tenant, host.url()))
+    ok(await store(tenant, host.url("/"), {"type": "bearer", "token": "rotated"}))
+    path = f"/v1/credentials/{first['id']}"
+    assert refusal(await stranger.delete(path)) == (404, "not_found")
+    await invoke("get_order", ORDER)
+    ok(await tenant.delete(path))
+    await invoke("get_order", ORDER)
+    assert [each.headers.get("authorization") for each in host.requests] == ["Bearer rotated", None]
+
+
+@pytest.mark.parametrize(
+    "credential",
+    [
+        {"type": "bearer", "token": f"{SECRET}\r\nX: y"},
+        {"type": "bearer", "token": " "},
+        {"type": "header", "name": "Host", "value": SECRET},
+        {"type": "basic", "username": "a:b", "password": SECRET},
+        {"type": "digest", "token": SECRET},
+    ],
+)
+async def test_a_bad_credential_is_refused_without_being_quoted(tenant, host, credential):
+    response = await store(tenant, host.url(), credential)
+    assert refusal(response) == (400, "invalid_request")
+    assert SECRET not in response.text
+
+
+@pytest.mark.parametrize("key", [SecretStr("another key"), None])
+async def test_without_its_encryption_key_no_call_is_made(tether, tenant, host, invoke, key):
+    ok(await store(tenant, host.url()))
+    settings = tether.services.settings.model_copy(update={"encryption_key": key})
+    attempt = await invoke("get_order", ORDER, services=replace(tether.services, settings=settings))
+    assert "TETHER_ENCRYPTION_KEY" in attempt.text
+    assert (attempt.status, host.requests) == ("blocked", [])
