@@ -94,6 +94,12 @@ def test_a_keyword_is_never_small_talk(conversation):
     assert (routed.intent, routed.domains) == ("question", ["drinks"])
 
 
+def test_a_preference_may_hold_a_keyword(conversation):
+    route = conversation([{"name": "t", "domain": "products"}], {"products": ["price"]})
+    routed = route("show prices in dollars")
+    assert (routed.intent, routed.matches) == ("preference", {"products": ["prices"]})
+
+
 def test_domains_come_best_first(route):
     domains = route("is the invoice for my order on my billing statement").domains
     assert domains[0] == "billing"

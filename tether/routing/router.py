@@ -94,13 +94,13 @@ def _social(text: str, message: Message, match: Match, previous: Route | None) -
     if message.language in (None, "other") and len(text) <= _SHORT_MESSAGE:
         # One word is too little to tell its language by, and enough to greet with.
         readings += [Message(text, "ka-Latn"), Message(text, "ru-Latn")]
+    domains = sorted(match.keyworded)
     if any(reading.asks_for_a_person for reading in readings):
-        domains = sorted(match.keyworded)
         return Route(intent="handoff", domains=domains, matches=match.quoted(domains))
     if is_bare(text):
-        return Route(intent="preference")
+        return Route(intent="preference", domains=domains, matches=match.quoted(domains))
     # A tenant's own keyword is never small talk.
-    if match.keyworded:
+    if domains:
         return None
     for reading in readings:
         # "Yes, thanks" accepts an offer; "ok, thanks" takes leave.
