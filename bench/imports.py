@@ -110,7 +110,10 @@ async def run(database: object, engine: object) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        with postgres(Path(name)) as database, temporal(Path(name)) as engine:
-            migrate(database.url)
-            asyncio.run(run(database, engine))
+    with (
+        tempfile.TemporaryDirectory() as name,
+        postgres(Path(name)) as database,
+        temporal(Path(name)) as engine,
+    ):
+        migrate(database.url)
+        asyncio.run(run(database, engine))
