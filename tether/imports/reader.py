@@ -42,7 +42,10 @@ def _too_deep() -> Invalid:
 
 def _describe(error: yaml.YAMLError) -> str:
     if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
-        return f"{error.problem} at line {mark.line + 1}, column {mark.column + 1}"
+        return (
+            f"{error.problem} at line {mark.line + 1}, column {mark.column + 1}. Look there and "
+            "above for a tab, a no-break space, a // comment or a Markdown fence"
+        )
     return f"{str(error).splitlines()[0]}. Save it as UTF-8 text"
 
 
