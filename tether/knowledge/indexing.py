@@ -17,7 +17,7 @@ from tether.spend.metered import Metered
 from tether.tenancy import tenants
 
 DUE_AT_ONCE = 20
-CUTTING_MINUTES = 15
+STALL_MINUTES = 15
 EMBEDDING_SECONDS = 60
 CHUNKS_PER_REQUEST = 32  # The most that some self-hosted servers take.
 CHUNKS_PER_STEP = 512
@@ -65,7 +65,7 @@ async def cut(db: Database, due: Due) -> bool:
     position = 0
     try:
         async with (
-            asyncio.timeout(CUTTING_MINUTES * 60) as limit,
+            asyncio.timeout(STALL_MINUTES * 60) as limit,
             aclosing(cutting.cut(cutting.Label(*label), size, _parts(db, due, size))) as batches,
         ):
             async for batch in batches:
@@ -75,10 +75,11 @@ async def cut(db: Database, due: Due) -> bool:
                 if not await _store(db, due, position, batch):
                     return False
                 position += len(batch.pieces)
+                limit.reschedule(asyncio.get_running_loop().time() + STALL_MINUTES * 60)
     except TimeoutError:
         if not limit.expired():
             raise
-        await fail(db, due, f"Reading it took over {CUTTING_MINUTES} minutes. Split it in parts.")
+        await fail(db, due, f"Reading it took over {STALL_MINUTES} minutes. Split it in parts.")
         return False
     async with db.tenant(due.tenant_id) as tx:
         if wanted := await _hold(tx, due):

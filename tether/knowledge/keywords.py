@@ -3,16 +3,21 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 from uuid import UUID
 
 import numpy as np
 
+from tether.db import Tx
+from tether.knowledge import postings
 from tether.knowledge.postings import BLOCK, Matches
 from tether.knowledge.terms import FULL_WEIGHT, IN_HEADING, TERM_SHIFT, Question, Reading
 
 # In a handful of chunks every word looks common, so rarity is reckoned as if among this many.
 SMALLEST_LIBRARY = 30
 VAGUE_WORTH = 0.3
+# A run is common enough to have a row in every block, so runs are what a search's time goes on.
+RUN_ROWS = 800
 
 Place = tuple[UUID, int]  # A library, and a chunk's number in it.
 
@@ -42,21 +47,49 @@ class Overlap:
         )
 
 
+async def rank(tx: Tx, question: Question, audience: int, library_size: int) -> "Ranking":
+    """Looks up every stem, then as many runs as the library's size allows, of the rarest words."""
+    if not library_size:
+        return Ranking(question, [], set(), 0)
+    stems = {reading.stem for word in question.words for reading in word}
+    matches = await postings.find(tx, stems, audience)
+    counts = _counts(matches)
+    rarest = sorted(question.words, key=lambda word: max(counts[r.stem] for r in word))
+    runs = list(dict.fromkeys(run for word in rarest for r in word for run in r.runs))
+    affordable = set(runs[: RUN_ROWS // math.ceil(library_size / BLOCK)])
+    matches += await postings.find(tx, affordable, audience)
+    return Ranking(question, matches, affordable, library_size)
+
+
+def _counts(matches: list[Matches]) -> Counter[int]:
+    counts: Counter[int] = Counter()
+    for match in matches:
+        counts[match.term] += len(match.numbers)
+    return counts
+
+
 class Ranking:
-    def __init__(self, question: Question, matches: list[Matches], library_size: int) -> None:
+    def __init__(
+        self, question: Question, matches: list[Matches], runs: set[int], library_size: int
+    ) -> None:
+        """`runs` are those that were looked up."""
         self._question = question
+        self._terms = question.terms
         self._matches = matches
+        self._runs = runs
         self._size = max(library_size, SMALLEST_LIBRARY)
-        self._counts: Counter[int] = Counter()
-        for match in matches:
-            self._counts[match.term] += len(match.numbers)
+        self._counts = _counts(matches)
+        self._shares = [[self._share_out(r) for r in word] for word in question.words]
+        self._most = sum(min(sum(share.values()) for share in word) for word in self._shares)
         self._worth: dict[int, float] = defaultdict(float)
-        self._most = 0.0
-        for word in question.words:
-            shares = [self._shares(reading) for reading in word]
-            for term, worth in (share for reading in shares for share in reading):
+        for share in chain.from_iterable(self._shares):
+            for term, worth in share.items():
                 self._worth[term] += worth
-            self._most += min(sum(worth for _, worth in reading) for reading in shares)
+        self._vague = [word in question.vague for word in question.words]
+        self._importance = [
+            min(self._rarity(r.stem) for r in word) * (VAGUE_WORTH if vague else 1)
+            for word, vague in zip(question.words, self._vague, strict=True)
+        ]
 
     def best(self, limit: int) -> list[Place]:
         scored: list[tuple[float, Place]] = []
@@ -76,33 +109,35 @@ class Ranking:
         return [place for _, place in sorted(scored)[:limit]]
 
     def overlap(self, packed_terms: list[int]) -> Overlap:
-        held = {p >> TERM_SHIFT: p for p in packed_terms if p >> TERM_SHIFT in self._worth}
+        held = {p >> TERM_SHIFT: p for p in packed_terms if p >> TERM_SHIFT in self._terms}
         if not held:
             return Overlap(0)
-        gained = sum(self._worth[term] * (packed & FULL_WEIGHT) for term, packed in held.items())
+
+        def gain(share: dict[int, float]) -> float:
+            return sum(share[term] * (held[term] & FULL_WEIGHT) for term in share.keys() & held)
+
+        # A word counts once, by its best reading.
+        gained = sum(max(map(gain, word)) for word in self._shares)
         score = min(1, gained / FULL_WEIGHT / self._most)
-        words, vague = self._question.words, self._question.vague
-        shared = [word for word in words if any(reading.is_among(held) for reading in word)]
-        if not (telling := [word for word in shared if word not in vague]):
+        words = self._question.words
+        shared = [at for at, word in enumerate(words) if any(r.is_among(held) for r in word)]
+        if not (telling := [words[at] for at in shared if not self._vague[at]]):
             return Overlap(score)
-        worth = {
-            word: min(self._rarity(r.stem) for r in word) * (VAGUE_WORTH if word in vague else 1)
-            for word in words
-        }
         headed = {term for term, packed in held.items() if packed & IN_HEADING}
         return Overlap(
             score,
-            coverage=sum(worth[word] for word in shared) / sum(worth.values()),
+            coverage=sum(self._importance[at] for at in shared) / sum(self._importance),
             words=len(shared),
             in_heading=any(reading.is_among(headed) for word in telling for reading in word),
         )
 
-    def _shares(self, reading: Reading) -> list[tuple[int, float]]:
-        each = 1 / math.sqrt(len(reading.runs) or 1)  # Runs overlap, so they do not add up.
-        return [
-            (reading.stem, self._rarity(reading.stem)),
-            *((run, each * self._rarity(run)) for run in reading.runs),
-        ]
+    def _share_out(self, reading: Reading) -> dict[int, float]:
+        """What each term of a word is worth. A run that was not looked up leaves it to the stem."""
+        share = defaultdict(float, {reading.stem: self._rarity(reading.stem)})
+        for run in reading.runs:
+            term = run if run in self._runs else reading.stem
+            share[term] += self._rarity(term) / math.sqrt(len(reading.runs))  # Runs overlap.
+        return share
 
     def _rarity(self, term: int) -> float:
         count = self._counts[term]

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from models.tables.tenancy import Tenant
 from tether.db import Tx
-from tether.knowledge import keywords, library, postings, terms, vectors
+from tether.knowledge import keywords, library, terms, vectors
 from tether.knowledge.keywords import Overlap, Place
 from tether.knowledge.vectors import Vector
 from tether.llm.provider import ProviderError
@@ -18,7 +18,7 @@ from tether.spend.ledger import OverBudget
 from tether.spend.metered import Metered
 from tether.tenancy.owners import OwnerKind
 
-CANDIDATES = 30  # From each of the two indexes.
+CANDIDATES = 20  # From each of the two indexes.
 LOOKS = 3  # A candidate that is gone when it is fetched was just replaced, so look again.
 EMBEDDED_CHARACTERS = 2_000
 EMBEDDING_SECONDS = 3
@@ -168,8 +168,7 @@ async def _candidates(
     audience = library.bits([owner_kind])
     for _ in range(LOOKS):
         sizes = await library.sizes(tx)
-        matches = await postings.find(tx, question.terms, audience) if sizes else []
-        ranking = keywords.Ranking(question, matches, sum(sizes.values()))
+        ranking = await keywords.rank(tx, question, audience, sum(sizes.values()))
         places = ranking.best(limit)
         if vector:
             for tenant_id, size in sizes.items():
