@@ -17,7 +17,8 @@ STATED = {
         | ფასები დოლარში მაჩვენე | fasebi dolarshi machvene | указывайте цены в долларах""",
     ("response_style", "concise"): """be concise | Keep it short. | keep your answers brief please
         | I prefer short answers | answer briefly | short answers only | მოკლედ მიპასუხე
-        | mokled mipasuxe | отвечай кратко | otvechay korotko | пишите покороче | მოკლედ მომწერე ხოლმე""",
+        | mokled mipasuxe | отвечай кратко | otvechay korotko | пишите покороче
+        | მოკლედ მომწერე ხოლმე""",
     ("response_style", "detailed"): """I prefer detailed answers | always answer in detail
         | დეტალურად მიპასუხეთ | отвечайте подробно""",
     ("response_tone", "casual"): "be more casual | შენობით მომმართე | обращайся ко мне на ты",
