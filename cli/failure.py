@@ -5,6 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from cli.output import printable
 from tether.errors import Misconfigured
 
 FAILED = 1
@@ -23,5 +24,5 @@ class Commands(TyperGroup):
         try:
             return super().invoke(ctx)
         except (Failure, Misconfigured) as error:
-            typer.echo(f"Error: {error}", err=True)
+            typer.echo(printable(f"Error: {error}"), err=True)
             raise typer.Exit(error.exit_code if isinstance(error, Failure) else FAILED) from None

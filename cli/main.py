@@ -1,9 +1,14 @@
 """The `tether` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
+from functools import partial
+
 import typer
 
-from cli import serve
+from cli import actions, documents, serve, tenants, tools
 from cli.analyze.command import analyze
+from cli.chat import chat
+from cli.doctor.command import doctor
+from cli.eval.command import evaluate
 from cli.failure import Commands
 
 app = typer.Typer(
@@ -20,5 +25,16 @@ for local in (serve.up, serve.demo):
 for process in (serve.api, serve.worker, serve.migrate):
     app.command(rich_help_panel="In production")(process)
 
-for client in (analyze,):
-    app.command(rich_help_panel="Clients and checks")(client)
+client = partial(app.command, rich_help_panel="Clients and checks")
+client()(chat)
+client()(analyze)
+client("eval")(evaluate)
+client()(doctor)
+
+for name, group in {
+    "tenants": tenants.app,
+    "tools": tools.app,
+    "documents": documents.app,
+    "actions": actions.app,
+}.items():
+    app.add_typer(group, name=name, no_args_is_help=True, rich_help_panel="Managing a tenant")

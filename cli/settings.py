@@ -1,5 +1,7 @@
 """Settings, with a mistake in them reported by the variable's name."""
 
+from pathlib import Path
+
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
@@ -7,9 +9,10 @@ from tether.errors import Misconfigured
 from tether.settings import Settings
 
 
-def load_settings() -> Settings:
+def load_settings(*files: Path) -> Settings:
+    """From the environment, then from `files`, of which the last wins, or else from .env."""
     try:
-        return Settings()
+        return Settings(_env_file=files) if files else Settings()
     except ValidationError as error:
         causes = "; ".join(f"{_variable(e['loc'])}: {e['msg']}" for e in error.errors())
     except SettingsError as error:

@@ -1,4 +1,3 @@
-import json
 import textwrap
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +6,7 @@ import typer
 
 from cli.client import AsJson, Client, Url
 from cli.failure import Failure
+from cli.output import note, say_json
 
 
 def analyze(
@@ -25,7 +25,7 @@ def analyze(
     """
     from cli.analyze import repository
 
-    client = Client("TETHER_CI_KEY", key=key, url=url) if suggest else None
+    client = Client(key, url, "TETHER_CI_KEY") if suggest else None
     found = repository.analyze(path)
     suggestion = None
     if client and found.lexicon:
@@ -35,10 +35,10 @@ def analyze(
     if as_json:
         skipped = [{"file": file, "reason": reason} for file, reason in found.skipped.items()]
         report = {"lexicon": found.lexicon, "files_read": found.files_read, "skipped": skipped}
-        typer.echo(json.dumps(report | {"suggestion": suggestion}, ensure_ascii=False, indent=2))
+        say_json(report | {"suggestion": suggestion})
     else:
         for file, reason in found.skipped.items():
-            typer.echo(f"Skipped {file!r}: {reason}.", err=True)
+            note(f"Skipped {file!r}: {reason}.")
         for domain, words in found.lexicon.items():
             listed = textwrap.fill(", ".join(words), 98)
             typer.echo(f"{typer.style(domain, bold=True)}\n{textwrap.indent(listed, '  ')}")

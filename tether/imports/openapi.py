@@ -182,6 +182,7 @@ def _base_url(document: Document, given: str | None, settings: Settings) -> str:
             "base_url_required",
             "The document does not say where the API is. "
             f"Pass `base_url`, as in https://api.shop.example{_own_prefix(document)}.",
+            base_path=_own_prefix(document),
         )
     try:
         check_url(url, allow_private=settings.allow_private_hosts)

@@ -1,0 +1,154 @@
+"""The settings and the servers. No check changes anything."""
+
+import asyncio
+import os
+from datetime import timedelta
+from difflib import get_close_matches
+from uuid import uuid4
+
+import asyncpg
+import httpx2
+from temporalio.client import WorkflowFailureError
+from temporalio.service import RPCError
+
+from cli.client import DOT_ENV, LOCAL_ENV, read_env
+from cli.doctor.finding import Finding, skipped
+from cli.doctor.model import check_models, check_price
+from cli.settings import load_settings
+from models.migrate import is_behind
+from tether.db import CONNECT_SECONDS, OUTAGES
+from tether.errors import Misconfigured
+from tether.services import database_url
+from tether.settings import Settings
+from workflows.client import connect
+from workflows.ping import PingWorkflow
+
+AFTER_SETTINGS = ("database", "migrations", "temporal", "worker", "api", "model", "price")
+UNSET = {
+    "admin_key": "TETHER_ADMIN_KEY is not set, so no tenant can be created.",
+    "encryption_key": "TETHER_ENCRYPTION_KEY is not set, so no API's credential can be stored.",
+}
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+async def examine(seconds: float) -> list[Finding]:
+    try:
+        settings, source = _settings()
+    except Misconfigured as error:
+        failed = Finding("settings", "failed", str(error))
+        return [failed, *skipped("It needs the settings.", *AFTER_SETTINGS)]
+    price = check_price(settings)  # It blocks, and so would eat into the others' time.
+    groups = await asyncio.gather(
+        _database(settings),
+        _temporal(settings, seconds),
+        _api(settings, seconds),
+        check_models(settings, seconds),
+    )
+    return [_doubts(settings, source), *(each for group in groups for each in group), price]
+
+
+def _settings() -> tuple[Settings, str]:
+    own = load_settings()
+    if (own.database_url and own.temporal_address) or not LOCAL_ENV.exists():
+        return own, f"the environment and {DOT_ENV}"
+    return load_settings(LOCAL_ENV, DOT_ENV), f"the environment, {DOT_ENV} and {LOCAL_ENV}"
+
+
+def _doubts(settings: Settings, source: str) -> Finding:
+    doubts = [doubt for name, doubt in UNSET.items() if getattr(settings, name) is None]
+    doubts += _misspelled()
+    if settings.allow_private_hosts and httpx2.URL(settings.url).host not in LOOPBACK:
+        doubts.append(
+            "Tenants' URLs may reach your private network. Unless you trust every tenant, "
+            "unset TETHER_ALLOW_PRIVATE_HOSTS."
+        )
+    return Finding("settings", "warning" if doubts else "ok", " ".join(doubts) or f"From {source}.")
+
+
+def _misspelled() -> list[str]:
+    """Tether ignores a variable that it does not know, so a slip is otherwise silent."""
+    known = [f"TETHER_{name.upper()}" for name in Settings.model_fields]
+    given = {name.upper() for name in [*os.environ, *read_env(DOT_ENV)]}
+    return [
+        f"{name} is not a setting; write {close}."
+        for name in sorted(given - {*known})
+        if name.startswith("TETHER_")
+        for close in get_close_matches(name, known, n=1, cutoff=0.9)
+    ]
+
+
+async def _database(settings: Settings) -> list[Finding]:
+    try:
+        connection = await asyncpg.connect(database_url(settings), timeout=CONNECT_SECONDS)
+        try:
+            return [await _capable(connection), await _migrated(connection)]
+        finally:
+            await connection.close()
+    except Misconfigured as error:
+        cause = str(error)
+    except (*OUTAGES, asyncpg.PostgresError, ValueError) as error:
+        cause = (
+            f"Postgres cannot be used ({str(error) or 'no answer'}). "
+            "Start it, as `tether up` does, or correct TETHER_DATABASE_URL."
+        )
+    return [Finding("database", "failed", cause), *skipped("It needs the database.", "migrations")]
+
+
+async def _capable(connection: "asyncpg.Connection[asyncpg.Record]") -> Finding:
+    postgres = f"Postgres {connection.get_server_version().major}"
+    vector = await connection.fetchval(
+        "select extversion from pg_extension where extname = 'vector'"
+    )
+    if vector is None:
+        mend = "Have a superuser run `CREATE EXTENSION vector` in this database."
+        return Finding("database", "failed", f"{postgres} has no pgvector here. {mend}")
+    return Finding("database", "ok", f"{postgres} with pgvector {vector}.")
+
+
+async def _migrated(connection: "asyncpg.Connection[asyncpg.Record]") -> Finding:
+    revision = None
+    if await connection.fetchval("select to_regclass('alembic_version')"):
+        revision = await connection.fetchval("select version_num from alembic_version")
+    if is_behind(revision):
+        cause = "The database lacks this release's tables. Run `tether migrate`."
+        return Finding("migrations", "failed", cause)
+    return Finding("migrations", "ok", f"At revision {revision}.")
+
+
+async def _temporal(settings: Settings, seconds: float) -> list[Finding]:
+    queue, namespace = settings.temporal_task_queue, settings.temporal_namespace
+    reached = Finding("temporal", "ok", f"{settings.temporal_address}, namespace {namespace}.")
+    try:
+        temporal = await connect(settings)
+        await temporal.execute_workflow(
+            PingWorkflow.run,
+            id=f"ping-{uuid4()}",
+            task_queue=queue,
+            execution_timeout=timedelta(seconds=seconds),
+        )
+        return [reached, Finding("worker", "ok", f"One answered on the queue {queue}.")]
+    except WorkflowFailureError:
+        cause = (
+            f"None answered on the queue {queue} in {seconds:g} s. "
+            "Run `tether worker`, with the same TETHER_TEMPORAL_TASK_QUEUE."
+        )
+        return [reached, Finding("worker", "failed", cause)]
+    except Misconfigured as error:
+        cause = str(error)
+    except RPCError as error:
+        cause = (
+            f"Temporal refused a workflow ({error.message}). "
+            "Check TETHER_TEMPORAL_NAMESPACE and TETHER_TEMPORAL_API_KEY."
+        )
+    return [Finding("temporal", "failed", cause), *skipped("It needs Temporal.", "worker")]
+
+
+async def _api(settings: Settings, seconds: float) -> list[Finding]:
+    """Only a warning: a worker's machine need not reach the API."""
+    try:
+        async with httpx2.AsyncClient(timeout=seconds) as http:
+            (await http.get(f"{settings.url.rstrip('/')}/readyz")).raise_for_status()
+    except (httpx2.HTTPError, httpx2.InvalidURL):
+        cause = f"{settings.url} is not ready. Run `tether api`, or correct TETHER_URL."
+        return [Finding("api", "warning", cause)]
+    return [Finding("api", "ok", f"{settings.url} is ready.")]

@@ -1,0 +1,1 @@
+"""`tether eval`: a tenant's conversations, run as tests."""
