@@ -2,6 +2,8 @@
 
 from uuid import UUID
 
+from pydantic import BaseModel
+
 from models.tables.conversations import Conversation, Message
 from tether.actions import store as actions
 from tether.actions.views import ActionView
@@ -26,8 +28,21 @@ class Listed(ConversationView):
     last_message: MessageView | None
 
 
+class Cited(BaseModel):
+    document_id: UUID
+    title: str
+    url: str | None
+
+
+class Transcribed(MessageView):
+    """A turn's answer also says how the turn ended, and what it drew on."""
+
+    outcome: str | None = None
+    sources: list[Cited] = []
+
+
 class Transcript(ConversationView):
-    messages: list[MessageView]  # The latest, oldest first.
+    messages: list[Transcribed]  # The latest, oldest first.
     next_cursor: str | None  # Of the messages before these.
     actions: list[ActionView]
     open_turns: list[UUID]
@@ -74,6 +89,7 @@ async def read(tx: Tx, caller: Caller, conversation: Conversation, page: Page) -
         page.limit + 1,
     )
     shown = latest[: page.limit]
+    ordered = sorted(shown, key=lambda message: (message.position, message.number))
     open_turns = await tx.value(
         "select array(select id from turns"
         " where conversation_id = $1 and finished_at is null order by number)",
@@ -81,13 +97,23 @@ async def read(tx: Tx, caller: Caller, conversation: Conversation, page: Page) -
     )
     return Transcript.of(
         conversation,
-        messages=[_view(m, caller) for m in sorted(shown, key=lambda m: (m.position, m.number))],
+        messages=await _transcribed(tx, [_view(message, caller) for message in ordered]),
         next_cursor=str(shown[-1].number) if len(latest) > len(shown) else None,
         actions=map(
             ActionView.of, await actions.of_conversation(tx, conversation.id, MOST_ACTIONS)
         ),
         open_turns=open_turns,
     )
+
+
+async def _transcribed(tx: Tx, messages: list[MessageView]) -> list[Transcribed]:
+    answers = {m.turn_id: m.id for m in messages if m.role == "assistant" and m.turn_id}
+    turns = await tx.records("select id, outcome, answer from turns where id = any($1)", [*answers])
+    endings = {
+        answers[turn_id]: {"outcome": outcome, "sources": answer["meta"].get("sources", [])}
+        for turn_id, outcome, answer in turns
+    }
+    return [Transcribed(**vars(message), **endings.get(message.id, {})) for message in messages]
 
 
 def _number(cursor: str) -> int:
