@@ -1,0 +1,70 @@
+"""The widget's files. Every page view asks for them, so they are kept gzipped and cached."""
+
+import gzip
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from fastapi import APIRouter, Request, Response
+
+from tether.errors import NotFound
+
+STATIC = Path(__file__).parent.parent / "static"
+LOADER = "widget/loader.js"
+LIBRARIES = ("eventsource-parser/index.js", "htm/htm.mjs", "preact/preact.mjs")
+
+BRIEFLY = "public, max-age=300"
+FOR_EVER = "public, max-age=31536000, immutable"
+
+
+@dataclass(frozen=True)
+class File:
+    media_type: str
+    plain: bytes
+    gzipped: bytes
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self:
+        media_type = "text/css" if name.endswith(".css") else "text/javascript"
+        return cls(media_type, content, gzip.compress(content))
+
+    def response(self, request: Request, caching: str) -> Response:
+        headers = {
+            "Cache-Control": caching,
+            "Cross-Origin-Resource-Policy": "cross-origin",
+            "Vary": "Accept-Encoding",
+            "X-Content-Type-Options": "nosniff",
+        }
+        if "gzip" in request.headers.get("accept-encoding", ""):
+            headers["Content-Encoding"] = "gzip"
+            return Response(self.gzipped, headers=headers, media_type=self.media_type)
+        return Response(self.plain, headers=headers, media_type=self.media_type)
+
+
+def _read() -> tuple[str, dict[str, File]]:
+    """The release, which is a digest of the files, and the files by their paths."""
+    paths = [path for kind in ("js", "css") for path in sorted(STATIC.glob(f"widget/**/*.{kind}"))]
+    paths += [STATIC / "vendor" / library for library in LIBRARIES]
+    contents = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
+    release = hashlib.sha256(b"".join(contents.values())).hexdigest()[:12]
+    contents[LOADER] = contents[LOADER].replace(b"{release}", release.encode())
+    return release, {name: File.of(name, content) for name, content in contents.items()}
+
+
+RELEASE, FILES = _read()
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/widget.js")
+async def loader(request: Request) -> Response:
+    return FILES[LOADER].response(request, BRIEFLY)
+
+
+@router.get("/widget/{release}/{name:path}")
+async def part(release: str, name: str, request: Request) -> Response:
+    """Around an upgrade, a loader may ask for another release. It gets this one, uncached."""
+    if name not in FILES:
+        raise NotFound("not_found", "The widget has no such file. A page loads /widget.js.")
+    return FILES[name].response(request, FOR_EVER if release == RELEASE else "no-store")

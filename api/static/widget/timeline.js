@@ -1,0 +1,36 @@
+// What the thread shows, in order: stored messages, answers being written, and the outbox.
+
+export function timeline({ messages, turns, outbox, isHandedOff }) {
+  const entries = [];
+  const unplaced = new Map(turns);
+  // While the staff have it, an answer is only a receipt, and the header says as much.
+  const addReply = (turn) => isHandedOff || entries.push(reply(turn));
+
+  for (const message of messages) {
+    const isAnswer = message.role === "assistant" && message.turn_id;
+    entries.push({ ...message, key: isAnswer ? message.turn_id : message.id });
+    if (unplaced.delete(message.turn_id)) addReply(turns.get(message.turn_id));
+  }
+  for (const turn of unplaced.values()) {
+    entries.push({ key: `${turn.id}:prompt`, role: "user", text: turn.prompt });
+    addReply(turn);
+  }
+  for (const unsent of outbox.messages) {
+    if (!hasArrived(unsent, messages)) {
+      entries.push({ key: unsent.key, role: "user", text: unsent.text, unsent });
+    }
+  }
+  return entries;
+}
+
+function reply({ id, status, draft, answer }) {
+  const entry = { key: id, role: "assistant" };
+  if (!answer) return { ...entry, status, draft };
+  return { ...entry, blocks: answer.blocks, ...answer.meta };
+}
+
+/** The transcript can show a message before the request that sent it is answered. */
+function hasArrived({ text, request }, messages) {
+  const isIt = (stored) => stored.role === "user" && stored.text === text;
+  return request && messages.some((stored) => stored.number > request.after && isIt(stored));
+}

@@ -1,0 +1,49 @@
+// An answer as it is being written.
+
+import { Refused, pause } from "./api.js";
+
+export class Turn {
+  status = "thinking";
+  draft = "";
+  answer = null;
+  #lastEventId = "0";
+  #resumable = ""; // The draft as of that event. The last deltas of a turn carry no id.
+
+  constructor(id, prompt) {
+    this.id = id;
+    this.prompt = prompt;
+  }
+
+  /** Reads `events` to the answer, and resumes whenever they break off. False if it is refused. */
+  async follow(conversation, events) {
+    const { api, sessionId } = conversation;
+    for (let failures = 1; !api.isClosed; failures++) {
+      events ??= api.events(`turns/${this.id}?session_id=${encodeURIComponent(sessionId)}`, {
+        headers: { "Last-Event-ID": this.#lastEventId },
+      });
+      try {
+        for await (const event of events) {
+          this.#apply(event);
+          if (this.answer) return true;
+          if (event.id) failures = 1;
+          conversation.reached(true);
+        }
+      } catch (error) {
+        if (error instanceof Refused && error.status !== 429) return false;
+        conversation.reached(false);
+      }
+      events = null;
+      await pause(failures);
+    }
+    return false;
+  }
+
+  #apply({ name, id, body }) {
+    if (name === "turn") this.draft = this.#resumable;
+    if (name === "status") this.status = body.status;
+    if (name === "delta") this.draft += body.text;
+    if (name === "reset") this.draft = "";
+    if (name === "done") this.answer = body;
+    if (id) [this.#lastEventId, this.#resumable] = [id, this.draft];
+  }
+}

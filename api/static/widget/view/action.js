@@ -1,0 +1,53 @@
+// A staged write: exactly what will be done, the buttons that decide it, and how it went.
+
+import { Icon, html } from "./html.js";
+
+const ICONS = {
+  succeeded: "check",
+  failed: "alert",
+  unknown: "alert",
+  rejected: "cross",
+  expired: "cross",
+};
+
+export function ActionCard({ action, conversation, words }) {
+  const isPending = action.status === "pending";
+  const isOurs = isPending && action.approval === "owner";
+  const title = label(action.tool);
+
+  const decide = (decision) => (event) => {
+    event.target.closest(".action").focus(); // The buttons are about to go.
+    conversation.decide(action, decision);
+  };
+  const button = (decision) =>
+    html`<button class=${decision} disabled=${action.isDeciding} onClick=${decide(decision)}>
+      ${words[decision]}
+    </button>`;
+
+  return html`<div class="action ${action.status}" role="group" aria-label=${title} tabindex="-1">
+    <h3>${title}</h3>
+    <dl>
+      ${Object.entries(action.arguments).map(
+        ([name, value]) => html`<dt>${label(name)}</dt><dd>${spelledOut(value)}</dd>`,
+      )}
+    </dl>
+    <p class="status" role="status">
+      <${Icon} name=${ICONS[action.status] ?? "clock"} />
+      ${isPending && !isOurs ? words.awaitsStaff : words[action.status]}
+    </p>
+    ${isOurs && action.problem && html`<p class="problem" role="alert">${words[action.problem]}</p>`}
+    ${isOurs && html`<div class="decisions">${button("reject")}${button("confirm")}</div>`}
+  </div>`;
+}
+
+function label(name) {
+  const spaced = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ");
+  return visible(spaced.charAt(0).toUpperCase() + spaced.slice(1).toLowerCase());
+}
+
+const spelledOut = (value) =>
+  visible(value && typeof value === "string" ? value : JSON.stringify(value, null, 1));
+
+/** Invisible characters could hide or reorder a part of what is being approved. */
+const visible = (text) =>
+  text.replace(/(?!\n)\p{C}/gu, (character) => `\\u{${character.codePointAt(0).toString(16)}}`);

@@ -1,0 +1,34 @@
+import { IconButton, html } from "./html.js";
+
+export function Composer({ conversation, words }) {
+  const { draft } = conversation;
+
+  function send(event) {
+    event.preventDefault();
+    conversation.send(draft);
+    conversation.type("");
+    event.target.closest("form").querySelector("textarea").focus();
+  }
+
+  function keyDown(event) {
+    // While an input method is composing, Enter chooses a word.
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) send(event);
+  }
+
+  // The wrapper holds an unseen copy of the text, which makes the field grow with it.
+  return html`<form class="composer" onSubmit=${send}>
+    <div class="field" data-text=${draft.slice(0, 2000)}>
+      <textarea
+        rows="1"
+        dir="auto"
+        enterkeyhint="send"
+        aria-label=${words.message}
+        placeholder=${words.placeholder}
+        value=${draft}
+        onInput=${(event) => conversation.type(event.target.value)}
+        onKeyDown=${keyDown}
+      />
+    </div>
+    <${IconButton} type="submit" icon="up" label=${words.send} disabled=${!draft.trim()} />
+  </form>`;
+}

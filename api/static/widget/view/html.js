@@ -1,0 +1,31 @@
+// Templates build elements, never HTML, so whatever is put into one stays text.
+// Preact's hooks need an import map, which is the page's to set, so components are classes.
+
+import htm from "../../vendor/htm/htm.mjs";
+import { h } from "../../vendor/preact/preact.mjs";
+
+export { Component, createRef, render } from "../../vendor/preact/preact.mjs";
+
+export const html = htm.bind(h);
+
+const ICONS = {
+  alert: "M12 7v6m0 4v.01M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20",
+  chat: "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4m1 5h8m-8 3.5h5",
+  check: "m5 12.5 4.5 4.5L19 7.5",
+  clock: "M12 7v5l3 2M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20",
+  cross: "m6 6 12 12M18 6 6 18",
+  down: "m6 9.5 6 6 6-6",
+  link: "M7 17 17 7M9 7h8v8",
+  page: "M6 3h8l5 5v13H6zm4 10h5m-5 4h5",
+  person: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M5 21a7 6 0 0 1 14 0",
+  plus: "M12 5v14M5 12h14",
+  up: "M12 19V5m-6 6 6-6 6 6",
+};
+
+export const Icon = ({ name }) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
+
+export const IconButton = ({ icon, label, ...rest }) =>
+  html`<button type="button" aria-label=${label} title=${label} ...${rest}>
+    <${Icon} name=${icon} />
+  </button>`;

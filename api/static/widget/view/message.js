@@ -1,0 +1,97 @@
+// One entry of the thread.
+
+import { ActionCard } from "./action.js";
+import { Block, Link, Text } from "./blocks.js";
+import { Icon, html } from "./html.js";
+
+const LIMITS = ["busy", "over_budget", "over_quota"];
+
+export function Message(props) {
+  const { entry, previous, time, words } = props;
+  const isNamed = entry.role === "staff" && previous?.role !== "staff";
+  const Body = { user: Prompt, event: Notice }[entry.role] ?? (entry.blocks ? Answer : Draft);
+  return html`
+    ${time && html`<p class="note">${time}</p>`}
+    <div class="message ${entry.role}">
+      ${words[entry.role] &&
+      html`<span class=${isNamed ? "author" : "unseen"}>${words[entry.role]}</span>`}
+      <${Body} ...${props} />
+    </div>
+  `;
+}
+
+const Notice = ({ entry }) => html`<${Text} class="note" text=${entry.text} />`;
+
+function Prompt({ entry: { text, unsent }, conversation, words, keepFocus }) {
+  const isWaiting = unsent && !unsent.problem && !conversation.isReachable;
+  return html`
+    <div class="bubble"><${Text} text=${text} /></div>
+    ${isWaiting && html`<p class="aside"><${Icon} name="clock" />${words.waiting}</p>`}
+    ${unsent?.problem &&
+    html`<p class="aside problem" role="alert">${words[unsent.problem]}</p>
+      <div class="chips" onClick=${keepFocus}>
+        <button class="chip" onClick=${() => conversation.edit(unsent)}>${words.edit}</button>
+        ${unsent.problem !== "tooLong" &&
+        html`<button class="chip" onClick=${() => conversation.outbox.retry(unsent)}>
+          ${words.retry}
+        </button>`}
+      </div>`}
+  `;
+}
+
+function Draft({ entry: { status, draft }, words }) {
+  if (draft.trim()) {
+    return html`<div class="bubble draft"><${Text} text=${withoutMarks(draft)} /></div>`;
+  }
+  return html`<p class="bubble progress"><i /><i /><i />${words[status] ?? words.thinking}</p>`;
+}
+
+/** A draft is Markdown. It is shown for a moment, so its commonest marks are only hidden. */
+const withoutMarks = (draft) =>
+  draft
+    .replace(/^(```.*|[|:-][-|: ]{4,})$\n?|^#{1,6} |\*\*|`/gm, "")
+    .replace(/!?\[([^[\]\n]*)\]\([^)\s]*\)?/g, "$1")
+    .replace(/^[-*] /gm, "• ")
+    .trim();
+
+function Answer({ entry, previous, isLast, conversation, words, keepFocus }) {
+  const { blocks, outcome, sources } = entry;
+  const written = blocks.filter(({ type }) => type !== "action");
+  const isLimited = LIMITS.includes(outcome);
+  const askAgain = () => {
+    keepFocus();
+    conversation.send(previous.text);
+  };
+  return html`
+    ${written.length > 0 &&
+    html`<div class=${isLimited ? "bubble limited" : "bubble"}>
+      ${written.map((block) => html`<${Block} block=${block} words=${words} />`)}
+    </div>`}
+    ${blocks
+      .filter(({ type }) => type === "action")
+      .map(
+        (block) =>
+          html`<${ActionCard}
+            action=${conversation.actions.get(block.id) ?? block}
+            conversation=${conversation}
+            words=${words}
+          />`,
+      )}
+    ${outcome === "answered" /* A passage quoted without a model names its source itself. */ &&
+    sources?.length > 0 &&
+    html`<${Sources} sources=${sources} words=${words} />`}
+    ${isLimited &&
+    isLast &&
+    previous?.role === "user" &&
+    html`<button class="chip" onClick=${askAgain}>${words.retry}</button>`}
+  `;
+}
+
+function Sources({ sources, words }) {
+  const documents = new Map(sources.map((source) => [source.document_id, source]));
+  return html`<ul class="sources" aria-label=${words.sources}>
+    ${[...documents.values()].map(
+      ({ title, url }) => html`<li><${Icon} name="page" /><${Link} url=${url} text=${title} /></li>`,
+    )}
+  </ul>`;
+}
