@@ -32,7 +32,7 @@ async def running(tether_url: str, admin_key: str, folder: Path) -> AsyncIterato
         with _listen(account.port) as listener:
             account.port = listener.getsockname()[1]
             account.save(file)
-            async with serving(create_app(account), listener) as url:
+            async with serving(create_app(account, tether_url), listener) as url:
                 await register(tether, account, url, file)
                 yield RunningShop(
                     links={"Shop": url, "Dashboard": await dashboard_link(tether, account)},

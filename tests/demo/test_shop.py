@@ -30,7 +30,7 @@ async def shop():
     account = Account(id="t", secret_key="s", publishable_key="p", signing_secret=SECRET)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         async with (
-            serving(create_app(account), listener) as url,
+            serving(create_app(account, "http://tether.example"), listener) as url,
             httpx2.AsyncClient(base_url=url, trust_env=False) as client,
         ):
             yield client
@@ -92,8 +92,9 @@ async def test_the_shops_rules_decline_with_a_reason(shop):
 
 
 async def test_a_cancellation_shows_on_the_page(shop):
+    assert "Cancelled" not in (await shop.get("/")).text
     await call(shop, "cancel_order", order_id="1043")
-    assert "1043: cancelled" in (await shop.get("/")).text
+    assert "Cancelled" in (await shop.get("/")).text
 
 
 async def test_visitors_search_in_three_languages(shop):
