@@ -65,8 +65,6 @@ def _warnings(tool: Tool) -> Iterator[str]:
         )
     if tool.bind and "visitor" in tool.audience:
         yield "binds a parameter, so it is never offered to a visitor."
-    if tool.direct is not None and tool.kind == "write":
-        yield "is a write, so `direct` has no effect."
 
 
 def find(tools: Sequence[Tool], name: str) -> Tool:
