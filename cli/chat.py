@@ -83,15 +83,17 @@ def _stream(conversation: Conversation, prompt: str) -> Json:
 
 def _explain(conversation: Conversation, answer: Json) -> None:
     meta = answer["meta"]
+    is_direct = meta["outcome"] == "direct"  # Then the text itself names its source and actions.
     links = {source["title"]: source["url"] for source in meta.get("sources", [])}
-    for title in meta["knowledge"]:
+    for title in [] if is_direct else meta["knowledge"]:
         note(one_line(f"Source: {title} {links.get(title) or ''}"))
     for call in meta["explain"].get("tool_calls", []):
         if call["status"] not in ("ok", "staged"):
             warn([f"The call of {call['name']} ended as {call['status']}."])
     for action in answer["actions"]:
         if action["status"] == "pending":
-            actions.show(action)
+            if not is_direct:
+                actions.show(action)
             note(f"To run it: {_confirming(conversation, action)}")
     facts = [meta["outcome"], meta["model"], f"session {answer['session_id']}"]
     if cost := meta.get("usage", {}).get("cost_usd"):
