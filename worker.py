@@ -1,9 +1,7 @@
 """Builds and runs a worker. Any number may serve one task queue."""
 
 import asyncio
-import importlib
 import inspect
-import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -12,30 +10,38 @@ from temporalio.client import Client
 from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
-import activities
-import workflows
-from activities.base import Activities, Supervision
+from activities.account import AccountStep
+from activities.base import Supervision
+from activities.execute import ExecuteStep
+from activities.gate import GateStep
+from activities.ground import GroundStep
+from activities.indexing import IndexingActivities
+from activities.loop import LoopSteps
+from activities.preview import PreviewActivities
+from activities.route import RouteStep
 from tether import metrics
 from tether.events.delivery import deliver_forever
 from tether.services import Services
-from workflows import reconcile
+from workflows.action import ActionWorkflow
 from workflows.client import HEARTBEAT_TIMEOUT
+from workflows.indexing import Indexing
+from workflows.ping import PingWorkflow
+from workflows.preview import Preview
+from workflows.reconcile import ReconcileStep, ReconcileWorkflow, schedule
+from workflows.turn import TurnWorkflow
 
-
-def _classes(package):  # TEMPORARY
-    for found in pkgutil.iter_modules(package.__path__):
-        try:
-            module = importlib.import_module(f"{package.__name__}.{found.name}")
-        except Exception as error:
-            print(f"SKIPPED {package.__name__}.{found.name}: {error!r}")
-            continue
-        for _, member in inspect.getmembers(module, inspect.isclass):
-            if member.__module__ == module.__name__:
-                yield member
-
-
-WORKFLOWS = [c for c in _classes(workflows) if hasattr(c, "__temporal_workflow_definition")]
-ACTIVITIES = [c for c in _classes(activities) if issubclass(c, Activities)]
+WORKFLOWS = [TurnWorkflow, ActionWorkflow, Indexing, Preview, ReconcileWorkflow, PingWorkflow]
+ACTIVITIES = [
+    RouteStep,
+    GateStep,
+    GroundStep,
+    LoopSteps,
+    AccountStep,
+    ExecuteStep,
+    IndexingActivities,
+    PreviewActivities,
+    ReconcileStep,
+]
 
 
 def build(services: Services, temporal: Client) -> Worker:
@@ -70,7 +76,7 @@ def build(services: Services, temporal: Client) -> Worker:
 @asynccontextmanager
 async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     """Serves until the block ends, then lets the steps in flight finish."""
-    await reconcile.schedule(services, temporal)
+    await schedule(services, temporal)
     if address := services.settings.worker_metrics_address:
         metrics.serve(address)
     delivery = asyncio.create_task(deliver_forever(services))

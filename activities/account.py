@@ -3,7 +3,7 @@ from temporalio import activity
 from activities.base import Activities
 from models.contracts.turn import Accounted, Ending, Outcome, TurnRef
 from tether.turns import closing, drafts
-from tether.turns.learning import learn
+from tether.turns.learning import learning
 from tether.turns.understanding import Understanding
 from tether.turns.work import UNDERSTANDING, load
 
@@ -14,8 +14,10 @@ class AccountStep(Activities):
         work = await load(self.services, ending)
         understanding = work.need(UNDERSTANDING, Understanding)
         draft = drafts.write(work, understanding, ending.outcome)
-        await learn(self.services, work, understanding.prompt, used_model=bool(draft.reply))
-        answer = await closing.close(self.services, work, understanding, draft, ending.ceiling)
+        async with learning(
+            self.services, work, understanding.prompt, used_model=bool(draft.reply)
+        ):
+            answer = await closing.close(self.services, work, understanding, draft, ending.ceiling)
         confirmed = [action.id for action in answer.actions if action.status == "executing"]
         return Accounted(outcome=answer.meta.outcome, confirmed=confirmed)
 

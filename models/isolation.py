@@ -2,8 +2,6 @@
 
 from alembic import op
 
-PLAIN_ROLE = "tether_plain"
-
 
 def isolate(*tables: str, column: str = "tenant_id") -> None:
     for table in tables:

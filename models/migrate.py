@@ -1,7 +1,6 @@
 """Brings a database up to this release."""
 
 import asyncio
-from pathlib import Path
 
 import asyncpg
 from alembic import command
@@ -10,15 +9,7 @@ from sqlalchemy import Connection, text
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.pool import NullPool
 
-from models.isolation import PLAIN_ROLE
-
-MIGRATIONS = Path(__file__).parent / "migrations"
-
-
-def is_behind(revision: str | None) -> bool:
-    """A newer schema will do: migrations only add, so the last release runs during an upgrade."""
-    newest = max(path.name for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
-    return revision is None or revision < newest.partition("_")[0]
+from models.schema import MIGRATIONS, PLAIN_ROLE
 
 
 def engine(url: str) -> AsyncEngine:

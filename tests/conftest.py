@@ -88,3 +88,12 @@ async def sql(postgres):
     connection = await asyncpg.connect(postgres.superuser_url)
     yield connection
     await connection.close()
+
+
+@pytest.fixture
+async def shop(tenant, host):
+    """A tenant whose `get_order` answers, and whose `refund_order` can be staged."""
+    await tenant.register(tenant.tool(), tenant.write_tool())
+    host.on("/get_order", {"status": "shipped"})
+    host.on("/refund_order", {"refunded": True})
+    return tenant

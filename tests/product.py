@@ -1,14 +1,20 @@
 """A running Tether, driven over HTTP as its users drive it."""
 
 import asyncio
+import json
+import os
 import socket
+import sys
 import time
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from uuid import UUID, uuid4
 
 import httpx2
 import jwt
+from pydantic import SecretStr
+from pydantic_core import to_json
 
 import worker
 from api.app import create_app, server
@@ -39,6 +45,27 @@ def ok(response):
     return response.json() if response.content else None
 
 
+async def server_events(response):
+    """(name, body, id) for each event of a streamed response."""
+    async for event in httpx2.EventSource(response):
+        yield event.event, json.loads(event.data), event.id
+
+
+class Held:
+    """An answer for the played provider or host, kept back until `release()`."""
+
+    def __init__(self, answer):
+        self.answer = answer
+        self.reached = asyncio.Event()
+        self._released = asyncio.Event()
+        self.release = self._released.set
+
+    async def __call__(self, request):
+        self.reached.set()
+        await self._released.wait()
+        return self.answer
+
+
 def refusal(response):
     return response.status_code, response.json()["error"]
 
@@ -63,6 +90,7 @@ class Stack:
             "deep_model": "test-deep",
             "model_prices": PRICES,
             "shutdown_grace_seconds": 0,
+            "reconcile_seconds": 3600,  # Another Tether's reconciler would take a test's turns.
         }
         return Settings(_env_file=None, **defaults | changes)
 
@@ -112,6 +140,10 @@ class Client:
     def delete(self, path, **options):
         return self.request("DELETE", path, **options)
 
+    def stream(self, method, path, headers=None, **options):
+        headers = self.headers | {"Accept": "text/event-stream"} | (headers or {})
+        return self.http.stream(method, path, headers=headers, **options)
+
     def send(self, prompt, session=None, headers=None, **fields):
         body = {"prompt": prompt, **({"sessionId": session} if session else {}), **fields}
         return self.post("/v1/chat", json=body, headers=headers)
@@ -129,6 +161,15 @@ class Client:
             path = f"/v1/turns/{accepted['turn_id']}"
             response = await self.get(path, params={"session_id": accepted["session_id"]})
             return response.status_code != 202 and ok(response)
+
+        return await eventually(finished)
+
+    async def settled(self, action):
+        """Waits for a confirmed action to finish."""
+
+        async def finished():
+            now = ok(await self.get(f"/v1/actions/{action['id']}"))
+            return now["status"] not in ("pending", "executing") and now
 
         return await eventually(finished)
 
@@ -177,6 +218,9 @@ class Tenant(Client):
             "audience": EVERYONE,
         } | fields
 
+    def write_tool(self, name="refund_order", **fields):
+        return self.tool(name, kind="write", **fields)
+
     async def register(self, *tools):
         return ok(await self.put("/v1/tools", json={"tools": list(tools)}))
 
@@ -192,6 +236,40 @@ class Product:
     @property
     def admin(self):
         return Client(self.http, {"X-Api-Key": ADMIN_KEY})
+
+    @asynccontextmanager
+    async def worker_process(self):
+        """A real `tether worker` with these settings, for a test to kill."""
+        environment = dict(os.environ)
+        for name, value in self.services.settings.model_dump(exclude_defaults=True).items():
+            plain = value.get_secret_value() if isinstance(value, SecretStr) else value
+            environment[f"TETHER_{name.upper()}"] = (
+                plain if isinstance(plain, str) else to_json(plain).decode()
+            )
+        process = await asyncio.create_subprocess_exec(
+            Path(sys.executable).with_name("tether"), "worker", env=environment
+        )
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+
+    def worker(self):
+        return worker.running(self.services, self.temporal)
+
+    async def reconcile(self):
+        queue = self.services.settings.temporal_task_queue
+        failed = await self.temporal.execute_workflow(
+            "reconcile", id=f"reconcile-{uuid4()}", task_queue=queue
+        )
+        assert failed == []
+
+    async def history(self, workflow_id):
+        handle = self.temporal.get_workflow_handle(workflow_id)
+        await handle.result()
+        return await handle.fetch_history()
 
     async def tenant(self, plan="scale", **fields):
         body = {"name": "Test shop", "plan": plan, **fields}

@@ -7,7 +7,7 @@ SQLModel classes, to be read and never changed in place.
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 import asyncpg
@@ -16,7 +16,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy.orm import configure_mappers
 from sqlmodel import SQLModel
 
-from models.isolation import PLAIN_ROLE
+from models.schema import PLAIN_ROLE
 
 Row = TypeVar("Row", bound=SQLModel)
 
@@ -38,7 +38,8 @@ class Tx:
         self.value = connection.fetchval
 
     async def all(self, table: type[Row], query: str, *args: object) -> list[Row]:
-        return [table.model_construct(**record) for record in await self.records(query, *args)]
+        records = await self.records(query, *args)
+        return [cast(Row, table.model_construct(**record)) for record in records]
 
     async def first(self, table: type[Row], query: str, *args: object) -> Row | None:
         rows = await self.all(table, query, *args)

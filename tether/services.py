@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import asyncpg
 
-from models.migrate import is_behind
+from models.schema import is_behind
 from tether.changes import Changes, open_changes
 from tether.db import OUTAGES, Database, open_database
 from tether.errors import Misconfigured

@@ -1,4 +1,4 @@
-"""Runs a confirmed action. The count of attempts is kept with the action, where no crash loses it."""
+"""Runs a confirmed action. Its attempts are counted in Postgres, where no crash loses one."""
 
 from datetime import timedelta
 

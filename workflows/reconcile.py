@@ -1,8 +1,9 @@
-"""The one scheduled workflow. A row and its workflow are made in two steps, and this mends the gap."""
+"""The one scheduled workflow: it finishes what a crash left between a row and its workflow."""
 
 import logging
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from temporalio import activity, workflow
 from temporalio.client import (
@@ -38,13 +39,13 @@ class ReconcileStep(Activities):
         """The chores that failed. One failure does not hold up the others."""
         services, temporal = self.services, self.temporal
         chores = {
-            "turns": lambda: open_turns.resume(services, temporal),
-            "actions": lambda: action.resume(services, temporal),
-            "documents": lambda: indexing.resume(services, temporal),
-            "crawls": lambda: preview.resume(services, temporal),
-            "reservations": lambda: housekeeping.settle_reservations(services),
-            "expiry": lambda: housekeeping.expire_actions(services),
-            "sweep": lambda: housekeeping.sweep(services),
+            "turns": partial(open_turns.resume, services, temporal),
+            "actions": partial(action.resume, services, temporal),
+            "documents": partial(indexing.resume, services, temporal),
+            "crawls": partial(preview.resume, services, temporal),
+            "reservations": partial(housekeeping.settle_reservations, services),
+            "expiry": partial(housekeeping.expire_actions, services),
+            "sweep": partial(housekeeping.sweep, services),
         }
         failed = []
         for name, chore in chores.items():

@@ -15,7 +15,7 @@ from cli.client import DOT_ENV, LOCAL_ENV, read_env
 from cli.doctor.finding import Finding, skipped
 from cli.doctor.model import check_models, check_price
 from cli.settings import load_settings
-from models.migrate import is_behind
+from models.schema import is_behind
 from tether.db import CONNECT_SECONDS, OUTAGES
 from tether.errors import Misconfigured
 from tether.services import database_url

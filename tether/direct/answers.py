@@ -14,8 +14,6 @@ from tether.turns.grounding import Grounding
 from tether.turns.understanding import Understanding
 from tether.turns.work import Work
 
-MESSAGES_READ = 3  # Of a follow-up: "cancel it" finds its order in an earlier one.
-
 FOUND = Notice(en="Here is what I found:", ka="აი, რა ვიპოვე:", ru="Вот что удалось найти:")
 NOT_FOUND = Notice(
     en="I found nothing for that. Please check it and try again.",
@@ -51,14 +49,13 @@ def plan(
     work: Work, understanding: Understanding, grounding: Grounding
 ) -> Use | Ask | Quote | None:
     quote = next((Quote(best) for best in grounding.passages[:1] if best.clear), None)
-    route = understanding.route
-    tool = work.profile.tools.get(route.pick or "")
+    tool = work.profile.tools.get(understanding.route.pick or "")
     if tool is None or tool.direct is None:
         return quote
     language = understanding.language.detected
     reading = read_arguments(
         tool.open_parameters,
-        understanding.asked()[: MESSAGES_READ if route.follow_up else 1],
+        understanding.asked(),
         known=lambda word: work.profile.router.knows(tool.name, word, language=language),
     )
     if not reading.missing:

@@ -69,8 +69,11 @@ async def settle_lost(tx: Tx, tenant: Tenant, reservation: Reservation) -> None:
 
 
 async def settle_abandoned(tx: Tx, tenant: Tenant, turn_id: UUID) -> None:
-    """A turn makes one attempt at a time, so what it still holds is a dead attempt's."""
-    held = "select * from reservations where turn_id = $1 order by id for update"
+    """A turn's steps make one attempt at a time, so what they still hold is a dead attempt's."""
+    held = (
+        "select * from reservations where turn_id = $1 and purpose <> 'preferences'"
+        " order by id for update"
+    )
     for reservation in await tx.all(Reservation, held, turn_id):
         await settle_lost(tx, tenant, reservation)
 

@@ -79,7 +79,8 @@ async def change(tx: Tx, tenant_id: UUID, change: AdminChange, actor: str) -> Te
         Tenant,
         """
         update tenants set name = coalesce($2, name), plan = coalesce($3, plan),
-            allowed_origins = coalesce($4, allowed_origins), limits = jsonb_strip_nulls(limits || $5)
+            allowed_origins = coalesce($4, allowed_origins),
+            limits = jsonb_strip_nulls(limits || $5)
         where id = $1 returning *
         """,
         tenant_id,

@@ -79,8 +79,6 @@ async def run(services: Services, work: Work, step: ToolCall, attempt: int) -> R
         arguments = tool.bound(arguments, work.owner)
     if problems := schemas.problems(tool.parameters, arguments):
         return _invalid(problems)
-    if "\\u0000" in call.arguments:
-        return _invalid("they hold a NUL character")
     if tool.kind == "write":
         approver = "a member of staff" if tool.approval == "staff" else "the user"
         return Result(status="staged", text=STAGED.format(approver=approver), arguments=arguments)

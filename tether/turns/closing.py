@@ -1,4 +1,4 @@
-"""The last step. The answer, its actions and its telemetry commit together, and the scratch goes."""
+"""The last step: the answer, its actions and its telemetry commit, and the scratch goes."""
 
 from dataclasses import replace
 
@@ -155,7 +155,8 @@ async def _store(
         understanding.language.detected,
         answer.meta.explain.ceiling,
         answer.meta.usage.cost_usd,
-        understanding.route.model_dump(exclude={"matches"}),
+        understanding.route.model_dump(exclude={"matches"})
+        | {"opened_by": understanding.opened_by},
         body,
         draft.reply.text if draft.reply and turn.delivery == "stream" else None,
         _thread(draft, understanding),

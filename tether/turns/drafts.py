@@ -40,6 +40,8 @@ def write(work: Work, understanding: Understanding, outcome: Outcome) -> Draft:
             text = work.profile.pack.out_of_scope_message
         case "greeting" if understanding.route.thanks:
             text = notices.FAREWELL.say(language)
+        case "no_answer" if not _model_rounds(work) and _is_for_customers(work, understanding):
+            text = notices.SIGN_IN.say(language)
         case _:
             text = notices.BY_OUTCOME[outcome].say(language)
     return Draft(outcome, [TextBlock(text=text)])
@@ -52,6 +54,16 @@ def all_calls(work: Work) -> list[Called]:
 
 def _model_rounds(work: Work) -> list[int]:
     return list(takewhile(lambda round: reply_key(round) in work.scratch, count(1)))
+
+
+def _is_for_customers(work: Work, understanding: Understanding) -> bool:
+    """Whether a visitor asked about a domain that only signing in would open."""
+    tools = [t for t in work.profile.tools.values() if t.domain in understanding.route.domains[:1]]
+    return (
+        work.owner.kind == "visitor"
+        and any(tool.is_open_to("customer") for tool in tools)
+        and not any(tool.is_open_to("visitor") for tool in tools)
+    )
 
 
 def _by_model(work: Work) -> Draft | None:

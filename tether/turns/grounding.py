@@ -27,10 +27,9 @@ async def ground(services: Services, work: Work, understanding: Understanding) -
 async def _passages(services: Services, work: Work, understanding: Understanding) -> list[Passage]:
     if not understanding.has_documents:
         return []
-    question = understanding.prompt
-    if understanding.route.follow_up and services.settings.has_model:
-        # "And to Batumi?" finds nothing without the question that it follows.
-        question = "\n".join(reversed(understanding.asked()[:2]))
+    # "And to Batumi?" finds nothing without the question that it follows. With no model, that
+    # would only quote the same passage again.
+    question = "\n".join(understanding.asked()[: 2 if services.settings.has_model else 1])
     return await retrieval.retrieve(
         services, work.tenant, question, work.owner.kind, turn_id=work.turn.id
     )

@@ -30,6 +30,7 @@ class Languages(BaseModel, frozen=True):
 
 
 class Line(BaseModel, frozen=True):
+    number: int
     role: str
     text: str
 
@@ -53,10 +54,18 @@ class Understanding(BaseModel, frozen=True):
     thread: Thread | None = None
     has_documents: bool = False
     preview: bool = False
+    opened_by: int = 0  # The number of the message that raised the subject.
 
     def asked(self) -> list[str]:
-        """The owner's messages, newest first."""
-        return [self.prompt, *(line.text for line in self.history[::-1] if line.role == "user")]
+        """What the owner has said on this subject, newest first."""
+        earlier = [line for line in self.history if line.number >= self.opened_by]
+        return [self.prompt, *(line.text for line in earlier[::-1] if line.role == "user")]
+
+
+class Question(Route):
+    """A turn's route as it is stored, for a follow-up to go on from."""
+
+    opened_by: int = 0
 
 
 @dataclass(frozen=True)
@@ -129,9 +138,11 @@ async def understand(tx: Tx, work: Work, settings: Settings) -> Understanding:
     prompt = "\n".join(message.text for message in asked)
     understanding = await read(tx, prompt, situation, work.profile, settings)
     answers = [message for message in history if message.role in ("assistant", "staff")]
+    followed = previous if understanding.route.follow_up else None
     return understanding.model_copy(
         update={
-            "history": [Line(role=message.role, text=message.text) for message in history],
+            "opened_by": followed.opened_by if followed else asked[0].number,
+            "history": [Line.model_validate(message, from_attributes=True) for message in history],
             "shown": _pending_in(answers[-1]) if answers else [],
             "is_reply": bool(answers) and answers[-1].created_at < asked[0].created_at,
             "thread": thread,
@@ -139,7 +150,7 @@ async def understand(tx: Tx, work: Work, settings: Settings) -> Understanding:
     )
 
 
-async def _last_question(tx: Tx, history: list[Message]) -> tuple[Route | None, Thread | None]:
+async def _last_question(tx: Tx, history: list[Message]) -> tuple[Question | None, Thread | None]:
     """Its route, and its thread if that holds this history and nothing more."""
     if not history:
         return None, None
@@ -149,7 +160,7 @@ async def _last_question(tx: Tx, history: list[Message]) -> tuple[Route | None, 
         [message.turn_id for message in history],
     ):
         thread = Thread(**kept) if kept and turn_id == history[-1].turn_id else None
-        return Route(**route), thread if thread and thread.messages == len(history) else None
+        return Question(**route), thread if thread and thread.messages == len(history) else None
     return None, None
 
 

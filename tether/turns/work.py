@@ -98,7 +98,7 @@ async def load(services: Services, ref: TurnRef, keys: Sequence[str] | None = No
 
 
 async def put(tx: Tx, turn_id: UUID, key: str, entry: BaseModel) -> None:
-    """An attempt can outlive its successor, so the first write wins, and none lands after the end."""
+    """An attempt can outlive its successor: the first write wins, and none lands late."""
     await tx.execute(
         """
         insert into scratch (turn_id, key, tenant_id, body)

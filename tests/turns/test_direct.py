@@ -1,0 +1,111 @@
+"""Answers without a model."""
+
+import pytest
+from starlette.responses import Response
+
+from tests.peers.provider import fail
+from tests.product import ok
+from tether.blocks import render
+from tether.direct import fields
+
+ORDER = {"status": "shipped", "eta": "Friday", "margin": "secret"}
+
+
+@pytest.fixture(scope="module")
+async def modelless(stack):
+    async with stack.run(model_base_url=None) as product:
+        yield product
+
+
+@pytest.fixture
+async def shop(modelless, host):
+    tenant = await modelless.tenant()
+    await tenant.register(
+        tenant.tool(direct=["status", "eta"]),
+        tenant.write_tool("cancel_order", direct=["status"]),
+        tenant.tool("get_invoice", domain="invoices"),
+    )
+    host.on("/get_order", ORDER)
+    host.on("/cancel_order", {"status": "cancelled", "margin": "secret"})
+    return tenant
+
+
+async def test_a_clear_question_shows_the_named_fields_alone(shop, host):
+    answer = await shop.customer().chat("Where is my order 1042?")
+
+    assert (answer["meta"]["outcome"], answer["meta"]["model"]) == ("direct", None)
+    assert answer["text"] == "Here is what I found:\n\n- status: shipped\n- eta: Friday"
+    assert host.requests[0].json["arguments"] == {"order_id": "1042"}
+
+
+async def test_it_asks_for_what_is_missing_and_takes_the_reply(shop, host):
+    asking = await shop.customer().chat("Где мой заказ?", "s")
+    assert (asking["text"], host.requests) == ("Для этого мне нужно: order id.", [])
+
+    answer = await shop.customer().chat("1042", "s")
+
+    assert answer["text"].startswith("Вот что удалось найти")
+    assert host.requests[0].json["arguments"] == {"order_id": "1042"}
+
+
+async def test_a_tool_that_did_not_opt_in_is_not_called(shop, host):
+    answer = await shop.customer().chat("Show me invoice 77")
+
+    assert (answer["meta"]["outcome"], host.requests) == ("no_answer", [])
+
+
+async def test_a_visitor_is_told_what_signing_in_would_open(shop, host):
+    await shop.register(shop.tool(direct=["status"], audience=["customer"]))
+
+    answer = await shop.visitor().chat("Where is my order 1042?")
+
+    assert (answer["meta"]["outcome"], host.requests) == ("no_answer", [])
+    assert "sign in" in answer["text"]
+
+
+@pytest.mark.parametrize(("status", "outcome"), [(404, "direct"), (500, "no_answer")])
+async def test_the_hosts_error_is_not_shown(shop, host, status, outcome):
+    host.on("/get_order", Response("stack trace", status))
+
+    answer = await shop.customer().chat("Where is my order 1042?")
+
+    assert answer["meta"]["outcome"] == outcome
+    assert "stack trace" not in answer["text"]
+
+
+async def test_a_write_is_staged_like_any_other(shop, host):
+    customer = shop.customer()
+    [action] = (await customer.chat("Cancel my order 1042", "s"))["actions"]
+    assert (action["arguments"], host.requests) == ({"order_id": "1042"}, [])
+
+    await customer.chat("yes", "s")
+
+    assert (await customer.settled(action))["status"] == "succeeded"
+    said = ok(await customer.get("/v1/conversations/s"))["messages"]
+    assert said[-1]["text"] == "Done: Cancel order (order id: 1042)\n\n- status: cancelled"
+
+
+async def test_it_stands_in_while_the_provider_is_down(tenant, provider, host):
+    await tenant.register(tenant.tool(direct=["status"]))
+    host.on("/get_order", ORDER)
+    provider.respond = lambda request: fail(503)
+
+    answer = await tenant.customer().chat("Where is my order 1042?")
+
+    assert (answer["meta"]["outcome"], answer["meta"]["model"]) == ("direct", None)
+    assert "shipped" in answer["text"]
+
+
+@pytest.mark.parametrize(
+    ("result", "names", "shown"),
+    [
+        ('{"delivery": {"eta": "Friday", "cost": 3}}', ["delivery.eta"], "- delivery eta: Friday"),
+        ('[{"id": 1, "cost": 3}, {"id": 2}]', ["id"], "id\n1\n2"),
+        ('{"rows": [{"orderId": 1, "paid": true}]}', ["rows"], "order id | paid\n1 | ✓"),
+        ('{"tags": ["a", "b"], "count": 0}', ["tags", "count", "gone"], "- tags: a, b\n- count: 0"),
+        ("<html>", ["status"], ""),
+        ("[]", ["id"], ""),
+    ],
+)
+def test_fields_are_shown_by_their_shape(result, names, shown):
+    assert render(fields.show(result, names)) == shown
