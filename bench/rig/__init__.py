@@ -1,0 +1,1 @@
+"""What the benchmarks share: real processes, stand-ins for the outside, load, and its cost."""

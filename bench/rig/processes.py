@@ -1,0 +1,55 @@
+"""Starting the processes under measurement, and reading what they use."""
+
+import os
+import signal
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from cli.stack.process import Server
+
+ROOT = Path(__file__).parents[2]
+
+
+@contextmanager
+def workspace(keep: Path | None = None) -> Iterator[Path]:
+    """A folder for data and logs. It is removed afterwards, unless it is a new one in `keep`."""
+    if keep:
+        keep.mkdir(parents=True, exist_ok=True)
+        yield Path(tempfile.mkdtemp(dir=keep.absolute()))
+    else:
+        with tempfile.TemporaryDirectory(prefix="tether-bench-") as folder:
+            yield Path(folder)
+
+
+def process(
+    log: Path,
+    command: Sequence[str | Path],
+    ready: Callable[[], bool],
+    variables: Mapping[str, str] | None = None,
+) -> Server:
+    """It sees these variables alone, and no `.env`, so a key that costs money cannot reach it."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    environment = {"PATH": os.defpath, "PYTHONPATH": str(ROOT), **(variables or {})}
+    options = {"cwd": log.parent, "env": environment}
+    return Server(
+        log.stem, command, log=log, ready=ready, stop_signal=signal.SIGKILL, options=options
+    )
+
+
+def cpu_seconds(pid: int) -> float:
+    """User and system time of a process and of its children, living or ended."""
+    parent = psutil.Process(pid)
+    total = 0.0
+    for member in (parent, *parent.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            used = member.cpu_times()
+            total += used.user + used.system + used.children_user + used.children_system
+    return total
+
+
+def resident_mb(pid: int) -> float:
+    return psutil.Process(pid).memory_info().rss / 2**20
