@@ -78,7 +78,11 @@ async def test_the_postings_always_mirror_the_chunks(tether, tenant, sql):
     far = 5000 * postings.BLOCK - 3
     await sql.execute("update libraries set next_number = $2 where tenant_id = $1", tenant.id, far)
     held += await asyncio.gather(*(add(tenant, "A", text()) for _ in range(6)))
+    # One more fills a block of its own, and has neighbours at both ends.
+    long = await add(tenant, "A", f"# Tea\n\nkettle{'.' * 700}\n\n" * (2 * postings.BLOCK))
+    held.append(await add(tenant, "A", text()))
     await asyncio.gather(
+        tenant.delete(f"{OWN}/{long['id']}"),
         *(replace(tenant, document, text=text()) for document in held[1::3]),
         *(tenant.delete(f"{OWN}/{document['id']}") for document in held[2::3]),
     )

@@ -98,9 +98,10 @@ class Ranking:
             numbers = np.concatenate([match.numbers for match in own])
             gains = np.concatenate([match.weights * self._worth[match.term] for match in own])
             # Replacements leave wide gaps in the numbers, so only the blocks in use are tallied.
-            blocks, places = np.divmod(numbers, BLOCK)
+            blocks = numbers // BLOCK
             in_use = np.bincount(blocks) > 0
-            scores = np.bincount((in_use.cumsum() - 1)[blocks] * BLOCK + places, gains)
+            gaps = (~in_use).cumsum() * BLOCK
+            scores = np.bincount(numbers - gaps[blocks], gains)
             [top] = scores.nonzero()
             if len(top) > limit:
                 top = top[np.argpartition(-scores[top], limit)[:limit]]

@@ -6,6 +6,7 @@ search reads a row per term and block, whether the chunks came from one document
 and scores every match exactly.
 """
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
@@ -65,7 +66,17 @@ async def add(tx: Tx, numbers: range) -> None:
 
 async def remove(tx: Tx, numbers: range) -> None:
     """The chunks must still be there, and the library locked."""
-    await _by_block(tx, _REMOVE, numbers)
+    whole = range(math.ceil(numbers.start / BLOCK), numbers.stop // BLOCK)
+    if not whole:
+        await _by_block(tx, _REMOVE, numbers)
+        return
+    await _by_block(tx, _REMOVE, range(numbers.start, whole.start * BLOCK))
+    await _by_block(tx, _REMOVE, range(whole.stop * BLOCK, numbers.stop))
+    await tx.execute(
+        "delete from postings where tenant_id = current_tenant() and block >= $1 and block < $2",
+        whole.start,
+        whole.stop,
+    )
 
 
 async def _by_block(tx: Tx, statement: str, numbers: range) -> None:

@@ -22,7 +22,7 @@ CANDIDATES = 20  # From each of the two indexes.
 LOOKS = 3  # A candidate that is gone when it is fetched was just replaced, so look again.
 EMBEDDED_CHARACTERS = 2_000
 EMBEDDING_SECONDS = 3
-WORDS_BONUS = 1.0
+WORDS_BONUS = 2  # Less lets a model that reads Georgian poorly drown the words.
 # A document's further chunks must be this much better, so that one does not fill the list.
 REPEAT_DISCOUNT = 0.8
 
