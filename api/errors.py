@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
+from asyncpg import ForeignKeyViolationError
 from fastapi import FastAPI, Request
 from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
@@ -68,6 +69,10 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(Exception)
     async def failed(request: Request, error: Exception) -> JSONResponse:
         return _response(500, "internal_error", "Tether failed. Its log says where.")
+
+    @app.exception_handler(ForeignKeyViolationError)
+    async def erased(request: Request, error: ForeignKeyViolationError) -> JSONResponse:
+        return _response(404, "not_found", "What this request was about has just been deleted.")
 
     async def unavailable(request: Request, error: Exception) -> JSONResponse:
         log.warning("Postgres is not answering", exc_info=error)

@@ -126,7 +126,7 @@ class Settings(BaseSettings):
     worker_metrics_address: str | None = None
     shutdown_grace_seconds: NonNegativeFloat = 30
     reconcile_seconds: float = Field(default=10, ge=1)
-    retention_days: PositiveFloat | None = None
+    retention_days: float | None = Field(default=None, gt=0, le=36_500)
 
     @property
     def has_model(self) -> bool:

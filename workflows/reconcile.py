@@ -22,6 +22,7 @@ with workflow.unsafe.imports_passed_through():
 
     from activities.base import Activities
     from tether import housekeeping
+    from tether.privacy import retention
     from tether.services import Services
     from workflows import action, indexing, open_turns, preview
     from workflows.client import HEARTBEAT_TIMEOUT
@@ -46,6 +47,7 @@ class ReconcileStep(Activities):
             "reservations": partial(housekeeping.settle_reservations, services),
             "expiry": partial(housekeeping.expire_actions, services),
             "sweep": partial(housekeeping.sweep, services),
+            "retention": partial(retention.enforce, services),
         }
         failed = []
         for name, chore in chores.items():

@@ -39,6 +39,7 @@ class Message(TenantRow, table=True):
     __table_args__ = (
         belongs_to("conversations", "conversation_id"),
         UniqueConstraint("conversation_id", "number"),
+        Index(None, "created_at"),  # For retention.
     )
 
     conversation_id: UUID

@@ -82,4 +82,5 @@ def upgrade() -> None:
             "conversation_id", "number", name="messages_conversation_id_number_key"
         ),
     )
+    op.create_index("messages_created_at_idx", "messages", ["created_at"])
     isolate("conversations", "messages")
