@@ -8,6 +8,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from temporalio.client import Client
 
 from api import errors, routes
+from api.counting import Counting
 from api.intake import Intake
 from tether.services import Services
 from tether.settings import Settings
@@ -20,6 +21,7 @@ def create_app(services: Services, temporal: Client) -> FastAPI:
     app.state.temporal = temporal
     errors.install(app)
     app.add_middleware(Intake, settings=services.settings)
+    app.add_middleware(Counting)
     # A preflight carries no key, so origins are held to the tenant's list by `api.auth` instead.
     app.add_middleware(
         CORSMiddleware,
