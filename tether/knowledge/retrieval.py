@@ -23,6 +23,7 @@ LOOKS = 3  # A candidate that is gone when it is fetched was just replaced, so l
 EMBEDDED_CHARACTERS = 2_000
 EMBEDDING_SECONDS = 3
 WORDS_BONUS = 2  # Less lets a model that reads Georgian poorly drown the words.
+LATIN_TYPED_TRUST = 0.1  # Models have seen little Georgian or Russian in Latin letters.
 # A document's further chunks must be this much better, so that one does not fill the list.
 REPEAT_DISCOUNT = 0.8
 
@@ -140,7 +141,12 @@ async def _rank(
     # A chunk that awaits its vector is taken to be as near as the average of its rivals.
     usual = fmean(cosines.values()) if cosines else 0
     overlaps = {chunk.id: ranking.overlap(chunk.terms) for chunk in chunks}
-    scores = {c.id: cosines.get(c.id, usual) + WORDS_BONUS * overlaps[c.id].score for c in chunks}
+    bonus = WORDS_BONUS if vector else 1
+    trust = LATIN_TYPED_TRUST if question.latin_typed else 1
+    scores = {
+        chunk.id: trust * cosines.get(chunk.id, usual) + bonus * overlaps[chunk.id].score
+        for chunk in chunks
+    }
 
     seen: set[UUID] = set()
     hits = []

@@ -78,6 +78,7 @@ class Question:
     words: list[Word]
     vague: set[Word]
     personal: bool  # "Where is my order?" asks what no document can know.
+    latin_typed: bool
 
     @property
     def terms(self) -> set[int]:
@@ -95,7 +96,7 @@ def of_question(text: str) -> Question:
         vague.add(_POLICY_WORD)
     personal = not set(_MINE.split()).isdisjoint(words.words(text))
     del subject[END_WORDS:-END_WORDS]
-    return Question(subject, vague, personal)
+    return Question(subject, vague, personal, language in LATIN_TYPED)
 
 
 def of_chunk(text: str, headings: str) -> list[int]:
