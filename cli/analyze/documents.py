@@ -1,6 +1,5 @@
 """OpenAPI documents and translation files."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -8,11 +7,10 @@ from pathlib import PurePath
 from typing import Any
 from xml.etree import ElementTree
 
-import yaml
-
 from cli.analyze.findings import Finding, Label, Model, Route, Unreadable
+from tether.errors import Invalid
+from tether.imports import reader
 
-MAX_DEPTH = 64
 # YAML aliases can repeat one large object everywhere, so no more than this is read of each.
 MAX_VALUES = 500
 
@@ -28,9 +26,9 @@ def read_json_or_yaml(file: PurePath, source: bytes) -> Iterator[Finding]:
     """Other JSON and YAML is configuration, which may hold secrets, and is not even parsed."""
     names = [part.lower() for part in file.with_suffix("").parts]
     if _OPENAPI.search(source):
-        yield from _openapi(_mapping(_load(file, source)))
+        yield from _openapi(_mapping(_load(source)))
     elif TRANSLATION_FOLDERS.intersection(names) or _LOCALE_FILE.fullmatch(names[-1]):
-        for keys, text in _strings(_load(file, source)):
+        for keys, text in _strings(_load(source)):
             yield Label(".".join([file.stem, *keys]), text)
 
 
@@ -55,19 +53,11 @@ def read_resx(file: PurePath, source: bytes) -> Iterator[Finding]:
             yield Label(f"{file.stem}.{entry.get('name', '')}", entry.findtext("value", ""))
 
 
-def _load(file: PurePath, source: bytes) -> object:
+def _load(source: bytes) -> object:
     try:
-        if file.suffix.lower() == ".json":
-            return json.loads(source)
-        depth = 0
-        for event in yaml.parse(source, yaml.CBaseLoader):  # libyaml crashes on deep nesting.
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise Unreadable("nested too deeply")
-        return next(yaml.load_all(source, yaml.CBaseLoader), None)
-    except (ValueError, yaml.YAMLError):
-        raise Unreadable(f"not valid {file.suffix[1:].upper()}") from None
+        return reader.read(source)
+    except Invalid as refusal:
+        raise Unreadable(refusal.message.replace("The document", "it", 1).rstrip(".")) from None
 
 
 def _openapi(document: dict[str, Any]) -> Iterator[Finding]:

@@ -68,7 +68,7 @@ def _read(file: Path, reader: Reader) -> list[Finding]:
         source = file.read_bytes()
         if b"\0" in source:
             raise Unreadable("not UTF-8 text")
-        return list(reader(source))
+        return list(reader(b"\n".join(source.splitlines())))
     except UnicodeDecodeError:
         raise Unreadable("not UTF-8 text") from None
     except RecursionError:

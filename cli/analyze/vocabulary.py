@@ -1,6 +1,7 @@
 """Which parts of a name or a label are words of the business. All output passes through here."""
 
 import re
+import unicodedata
 
 from tether.language.words import STOP_WORDS, parts, tokens
 
@@ -36,7 +37,7 @@ _CHUNK = re.compile(r"[^\W_]+")
 def name_words(text: str) -> list[str]:
     """The words of identifiers. One with digits inside may be a key, and gives none."""
     found: list[str] = []
-    for piece in re.split(r"[\s/.]", text[:MAX_TEXT]):
+    for piece in re.split(r"[\s/.]", _composed(text)):
         chunks = [chunk.rstrip("0123456789") for chunk in _CHUNK.findall(piece)]
         if all(chunk.isalpha() or not chunk for chunk in chunks):
             for chunk in chunks:
@@ -48,7 +49,7 @@ def name_words(text: str) -> list[str]:
 
 def path_segments(path: str) -> list[list[str]]:
     """The words of each segment that has any. A parameter has none."""
-    segments = _PLACEHOLDER.sub("", path[:MAX_TEXT].partition("?")[0]).split("/")
+    segments = _PLACEHOLDER.sub("", _composed(path).partition("?")[0]).split("/")
     return [words for segment in segments if (words := subject_words(segment))]
 
 
@@ -59,12 +60,16 @@ def subject_words(name: str) -> list[str]:
 def label_words(text: str) -> list[str]:
     """The words of prose. Anything that is not written as a word is left out whole."""
     found: list[str] = []
-    for piece in _PLACEHOLDER.sub(" ", _without_addresses(text[:MAX_TEXT])).split():
+    for piece in _PLACEHOLDER.sub(" ", _without_addresses(_composed(text))).split():
         for word in piece.strip(".,;:!?…\"'«»„“”()").split("-"):
             if not word.isalpha() or not (word[1:] == word[1:].lower() or word.isupper()):
                 break
             found += filter(_is_word, map(str.lower, tokens(word)))
     return found
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFKC", text[:MAX_TEXT])
 
 
 def _without_addresses(text: str) -> str:

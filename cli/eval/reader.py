@@ -36,15 +36,15 @@ class EvalFile:
 
 
 def read(path: Path) -> EvalFile:
-    values = _Values()
+    values, content = _Values(), read_file(path)
     try:
-        root = yaml.compose(read_file(path), yaml.BaseLoader)
+        root = yaml.compose(content, yaml.BaseLoader)
         suite = Suite.model_validate(values.of(root, ()) if root else {})
         return EvalFile(path, suite, values.lines)
     except yaml.MarkedYAMLError as error:
         mistakes = [_syntax(error)]
-    except yaml.YAMLError:
-        mistakes = [(1, "this is not UTF-8 text, or holds a control character; save it as UTF-8")]
+    except yaml.reader.ReaderError as error:
+        mistakes = [_unreadable(content, error)]
     except RecursionError:
         mistakes = [(1, "it is nested too deeply, or an alias holds itself")]
     except ValidationError as error:
@@ -92,9 +92,18 @@ def _mistake(problem: str, node: yaml.Node) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
 
 
+def _unreadable(content: bytes, error: yaml.reader.ReaderError) -> tuple[int, str]:
+    if error.encoding == "unicode":  # Then the position counts characters, not bytes.
+        line = content.decode(errors="replace").count("\n", 0, error.position) + 1
+        return line, "there is a control character here; remove it, and save the file as UTF-8"
+    return content.count(b"\n", 0, error.position) + 1, "this is not UTF-8; save the file as UTF-8"
+
+
 def _syntax(error: yaml.MarkedYAMLError) -> tuple[int, str]:
     problem = str(error.problem)
-    if "mapping values are not allowed" in problem:
+    if error.problem_mark and "\xa0" in (error.problem_mark.get_snippet() or ""):
+        problem += "; replace the no-break spaces here with plain ones"
+    elif "mapping values are not allowed" in problem:
         problem += "; check the indentation, and put text that holds a colon in quotes"
     elif "'\\t'" in problem:
         problem = "YAML takes no tabs here; use spaces"

@@ -196,14 +196,25 @@ def test_a_file_that_cannot_be_read_is_named_and_the_rest_still_count(tmp_path):
     }
     found = analyze(write(tmp_path, files))
     assert list(found.lexicon) == ["orders"]
-    assert found.skipped == {
+    reasons = {
         "broken.py": "not Python that this interpreter can parse",
         "bundle.js": "larger than 1 MB",
         "wide.cs": "not UTF-8 text",
+        "locales/aliases.yml": "YAML aliases",
         "locales/cut.json": "not valid JSON",
-        "locales/deep.json": "nested too deeply",
-        "locales/deep.yml": "nested too deeply",
+        "locales/deep.json": "nested deeper",
+        "locales/deep.yml": "nested deeper",
     }
+    assert found.skipped.keys() == reasons.keys()
+    assert all(reason in found.skipped[file] for file, reason in reasons.items()), found.skipped
+
+
+def test_old_line_ends_and_decomposed_letters_give_the_same_words(tmp_path):
+    files = {
+        "a.ts": "// Routes\rrouter.post('/orders/refund', go)",
+        "locales/ru.po": 'msgid "Order"\rmsgstr "Чаи\u0306ник"\r',
+    }
+    assert {"refund", "чайник"} <= set(analyze(write(tmp_path, files)).lexicon["orders"])
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
