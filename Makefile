@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: help install demo test lint format bench chaos
+.PHONY: help install demo test lint format bench chaos eval-real-model
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 18
 
 install: $(INSTALLED) ## Create .venv, as every other target does when it must
 
@@ -29,7 +29,11 @@ bench: $(INSTALLED) ## Measure CPU, latency and memory
 	@$(BIN)/python -m bench $(ARGS)
 
 chaos: $(INSTALLED) ## Run turns while processes die and servers restart
-	@$(BIN)/python -m chaos $(ARGS)
+	@$(BIN)/python -m bench.chaos $(ARGS)
+
+eval-real-model: $(INSTALLED) ## Run the demo's eval on a small local model (a 3.4 GB download)
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[real-model]'
+	@$(BIN)/python -m scripts.eval_real_model $(ARGS)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing Tether and its libraries in .venv"
