@@ -1,0 +1,103 @@
+import { createParser } from "eventsource-parser";
+import { t } from "./i18n.js";
+
+/** Announces `written` after each write, and `signed-out` when the cookie stops working. */
+export const news = new EventTarget();
+
+export class Refusal extends Error {
+  constructor(message, status = 0) {
+    super(message);
+    this.status = status;
+  }
+
+  get isPassing() {
+    return this.status === 0 || this.status >= 500;
+  }
+}
+
+let csrfToken = "";
+
+export function setCsrfToken(token) {
+  csrfToken = token;
+}
+
+export function withQuery(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value);
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+const unreachable = () =>
+  new Refusal(t("Tether cannot be reached. Check the connection and try again."));
+
+async function accepted(response) {
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({}));
+  if (refusal.error === "signed_out") news.dispatchEvent(new Event("signed-out"));
+  // A busy turn gives its reason in `text`, a refused pack in `error`, and a proxy none at all.
+  const reason = refusal.message ?? refusal.text ?? refusal.error ?? `HTTP ${response.status}`;
+  throw new Refusal(reason, response.status);
+}
+
+function send(method, path, body, { headers, signal } = {}) {
+  return fetch(`v1/${path}`, {
+    method,
+    signal,
+    headers: { "X-CSRF-Token": csrfToken, ...headers },
+    body: body instanceof Blob ? body : JSON.stringify(body),
+  }).then(accepted, () => Promise.reject(unreachable()));
+}
+
+/** An id too long for a JavaScript number keeps its digits: people approve what they are shown. */
+function parse(text) {
+  return JSON.parse(text, (_, value, context) =>
+    context && Number.isInteger(value) && !Number.isSafeInteger(value)
+      ? JSON.rawJSON(context.source)
+      : value,
+  );
+}
+
+/** A request that changes nothing, though it may be a POST. */
+export async function ask(method, path, body) {
+  const text = await (await send(method, path, body)).text();
+  return text ? parse(text) : null;
+}
+
+async function write(method, path, body) {
+  const answer = await ask(method, path, body);
+  news.dispatchEvent(new Event("written"));
+  return answer;
+}
+
+export const get = (path) => ask("GET", path);
+export const post = (path, body) => write("POST", path, body);
+export const put = (path, body) => write("PUT", path, body);
+export const patch = (path, body) => write("PATCH", path, body);
+export const remove = (path) => write("DELETE", path);
+
+/** Sends a form with a file. Unlike `fetch`, it can say what share has gone. */
+export async function upload(method, path, form, onProgress) {
+  const request = new XMLHttpRequest();
+  await new Promise((resolve, reject) => {
+    request.onload = resolve;
+    request.onerror = () => reject(unreachable());
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.open(method, `v1/${path}`);
+    request.setRequestHeader("X-CSRF-Token", csrfToken);
+    request.send(form);
+  });
+  await accepted(new Response(request.response, { status: request.status }));
+  news.dispatchEvent(new Event("written"));
+}
+
+/** Calls `onEvent(name, data)` until the stream ends or breaks. Only opening it can be refused. */
+export async function listen(method, path, { body, headers, signal, onEvent }) {
+  const options = { signal, headers: { Accept: "text/event-stream", ...headers } };
+  const response = await send(method, path, body, options);
+  const parser = createParser({ onEvent: ({ event, data }) => onEvent(event, parse(data)) });
+  await response.body
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write: parser.feed }))
+    .catch(() => {});
+}
+
+export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));

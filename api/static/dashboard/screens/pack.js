@@ -1,0 +1,186 @@
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { ask, get, post, put } from "../api.js";
+import { dateTime, exact, items } from "../format.js";
+import { useGet, useList } from "../hooks.js";
+import { html } from "../html.js";
+import { t } from "../i18n.js";
+import { languageName } from "../labels.js";
+import { Card, Chips, Icon, Loaded, Page } from "../parts/basics.js";
+import { Opens } from "../parts/dialog.js";
+import { RouteFacts } from "../parts/explanation.js";
+import { Field, Form } from "../parts/forms.js";
+import { toast } from "../parts/toasts.js";
+
+const named = (...codes) => codes.map((code) => [code, languageName(code)]);
+
+/** Rows that name the same domain are joined. An untouched row keeps any comma in a keyword. */
+function lexiconOf(data, before) {
+  const lexicon = new Map();
+  const untouched = new Map(Object.values(before).map((words) => [words.join(", "), words]));
+  data.getAll("domain").forEach((name, row) => {
+    const [domain, typed] = [name.trim(), data.getAll("keywords")[row]];
+    const words = untouched.get(typed) ?? items(typed);
+    if (words.length && !domain) throw new Error(t("Name the domain of: {words}", { words: typed }));
+    if (domain) lexicon.set(domain, [...(lexicon.get(domain) ?? []), ...words]);
+  });
+  return Object.fromEntries(lexicon);
+}
+
+function Lexicon({ lexicon }) {
+  const blank = () => ({ key: Math.random(), domain: "", words: [] });
+  const [rows, setRows] = useState(() => {
+    const known = Object.entries(lexicon).map(([domain, words]) => ({ key: domain, domain, words }));
+    return known.length ? known : [blank()];
+  });
+  return html`<fieldset class="lexicon">
+    <legend>${t("Vocabulary")}</legend>
+    <small>${t("Words that your customers use and your tools never mention, with commas between.")}</small>
+    ${rows.map(
+      (row) => html`<div key=${row.key}>
+        <input name="domain" aria-label=${t("Domain")} placeholder=${t("Domain")} defaultValue=${row.domain} />
+        <textarea
+          name="keywords"
+          rows="1"
+          aria-label="${t("Keywords")} ${row.domain}"
+          placeholder=${t("Keywords")}
+          defaultValue=${row.words.join(", ")}
+        ></textarea>
+        <button
+          type="button"
+          class="quiet"
+          aria-label="${t("Delete")} ${row.domain}"
+          onClick=${() => setRows(rows.filter((other) => other !== row))}
+        >
+          <${Icon} name="x" />
+        </button>
+      </div>`,
+    )}
+    <button type="button" onClick=${() => setRows([...rows, blank()])}>
+      <${Icon} name="plus" />${t("Add a domain")}
+    </button>
+  </fieldset>`;
+}
+
+function Editor({ pack, focus, onSaved }) {
+  const { prompts } = pack;
+  useLayoutEffect(() => document.getElementsByName(focus)[0]?.focus(), [focus]);
+
+  async function save(data) {
+    const taken = (...names) => Object.fromEntries(names.map((name) => [name, data.get(name)]));
+    const { version } = await put("domain-pack", {
+      lexicon: lexiconOf(data, pack.lexicon),
+      prompts: { ...prompts, ...taken("tone", "replyLanguage", "latinGeorgianReply") },
+      ...taken("outOfScopeMessage", "handoffMessage", "language"),
+    });
+    toast(t("Saved as version {version}", { version }));
+    onSaved();
+  }
+
+  const usual = t("Leave it empty for Tether's own, in each language.");
+  return html`<${Form} submit=${t("Save")} run=${save}>
+    <${Lexicon} lexicon=${pack.lexicon} />
+    <${Field} label=${t("Tone")} name="tone" rows="2" value=${prompts.tone} placeholder=${t("Warm, with short sentences.")} />
+    <${Field} label=${t("Reply to an unrelated question")} hint=${usual} name="outOfScopeMessage" rows="2" value=${pack.outOfScopeMessage} />
+    <${Field} label=${t("Reply when staff take over")} hint=${usual} name="handoffMessage" rows="2" value=${pack.handoffMessage} />
+    <div class="fields">
+      <${Field}
+        label=${t("Reply in")}
+        name="replyLanguage"
+        options=${[["mirror", t("The customer's language")], ...named("ka", "ru", "en")]}
+        value=${prompts.replyLanguage}
+      />
+      <${Field}
+        label=${t("Answer Latin-typed Georgian in")}
+        name="latinGeorgianReply"
+        options=${[["latin", t("Latin letters")], ["georgian", t("Georgian letters")]]}
+        value=${prompts.latinGeorgianReply}
+      />
+      <${Field} label=${t("Language of mail to staff")} name="language" options=${named("en", "ka")} value=${pack.language} />
+    </div>
+  <//>`;
+}
+
+function Trial({ prompt, version }) {
+  const [tried, setTried] = useState(null);
+  const route = async (text) => setTried({ text, ...(await ask("POST", "route", { prompt: text })) });
+  // Again after each save, so that the effect of a new word shows at once.
+  useEffect(() => {
+    const text = tried?.text ?? prompt;
+    if (text) route(text).catch((error) => toast(error.message, "bad"));
+  }, [version]);
+  const matched = tried && [...new Set(Object.values(tried.matches).flat())];
+  return html`<${Card} title=${t("Try a message")} about=${t("How the saved pack routes it for staff. It is free.")}>
+    <${Form} class="inline" submit=${t("Try")} tone="" run=${(data) => route(data.get("prompt"))}>
+      <${Field} label=${t("Message")} name="prompt" value=${prompt} required />
+    <//>
+    <div role="status">
+      ${tried &&
+      html`<${RouteFacts}
+        route=${tried}
+        language=${tried.language}
+        more=${[[t("Matched words"), html`<${Chips} items=${matched} />`]]}
+      />`}
+    </div>
+  <//>`;
+}
+
+function Version({ version, isCurrent, onRestored }) {
+  async function restore() {
+    const restored = await post(`domain-pack/versions/${version}/restore`);
+    toast(t("Saved as version {version}", restored));
+    onRestored();
+  }
+  return html`<${Loaded} from=${useGet(`domain-pack/versions/${version}`)}>
+    ${(pack) => html`
+      ${!isCurrent &&
+      html`<${Form} submit=${t("Restore")} run=${restore}>
+        <p>${t("This copies it to a new version, and replaces what you have not saved.")}</p>
+      <//>`}
+      <pre>${exact(pack)}</pre>
+    `}
+  <//>`;
+}
+
+function Versions({ onRestored }) {
+  const entry = ({ version, current, registeredAt }) => html`<li key=${version} class="row spread">
+    <${Opens} class="quiet" label=${t("Version {version}", { version })}>
+      ${(close) =>
+        html`<${Version} version=${version} isCurrent=${current} onRestored=${() => (close(), onRestored())} />`}
+    <//>
+    ${current && html`<span class="badge good">${t("In use")}</span>`}
+    <small>${dateTime(registeredAt)}</small>
+  </li>`;
+  const empty = html`<p class="muted">${t("Each save makes a version that you can restore.")}</p>`;
+  return html`<${Card} title=${t("Versions")}>
+    <${Loaded} from=${useList("domain-pack/versions", "versions", { query: { limit: 10 } })} empty=${empty}>
+      ${(versions) => html`<ul class="entries">${versions.map(entry)}</ul>`}
+    <//>
+  <//>`;
+}
+
+/** Read on arrival and after our own writes alone: a refresh must not replace what is being typed. */
+function usePack() {
+  const [state, setState] = useState({});
+  const reload = () =>
+    get("domain-pack").then(
+      (data) => setState({ data }),
+      (error) => setState((last) => ({ ...last, error })),
+    );
+  useEffect(() => void reload(), []);
+  return { ...state, reload };
+}
+
+export function Pack({ query }) {
+  const found = usePack();
+  return html`<${Page} title=${t("Domain pack")} about=${t("Your shop's own words, voice and language.")}>
+    <${Loaded} from=${found}>
+      ${(pack) => html`<div class="columns lopsided">
+        <${Card}><${Editor} key=${pack.version} pack=${pack} focus=${query.focus} onSaved=${found.reload} /><//>
+        <div class="stack">
+          <${Trial} prompt=${query.try} version=${pack.version} />
+          <${Versions} onRestored=${found.reload} />
+        </div>
+      </div>`}
+    <//>
+  <//>`;
+}

@@ -1,0 +1,111 @@
+import { dateTime, dollars, duration, number } from "../format.js";
+import { useGet, useList } from "../hooks.js";
+import { html } from "../html.js";
+import { t } from "../i18n.js";
+import { ceiling, outcome, ownerName, status } from "../labels.js";
+import { Badge, Card, Empty, Facts, Icon, Loaded, Note, Page, Table, When } from "../parts/basics.js";
+import { Blocks } from "../parts/blocks.js";
+import { Explanation } from "../parts/explanation.js";
+import { Field } from "../parts/forms.js";
+import { go, link } from "../route.js";
+
+function Result({ turn }) {
+  return html`<span class="row">
+    ${turn.outcome && html`<${Badge} of=${outcome} code=${turn.outcome} />`}
+    ${turn.ms === null && html`<${Badge} of=${status} code="executing" />`}
+    ${turn.ceiling && html`<${Badge} of=${ceiling} code=${turn.ceiling} />`}
+    ${turn.evaluation && html`<span class="badge plain">${t("Rehearsal")}</span>`}
+  </span>`;
+}
+
+function Cost({ turn }) {
+  const columns = [
+    [t("Model"), (charge) => html`<code>${charge.model}</code>`],
+    [t("Tokens in"), (charge) => number(charge.input_tokens)],
+    [t("Tokens out"), (charge) => number(charge.output_tokens)],
+    [t("Cost"), (charge) => `${charge.estimated ? "≈ " : ""}${dollars(charge.cost_usd)}`],
+  ];
+  return html`<${Card} title=${t("Cost")} actions=${html`<strong>${dollars(turn.cost_usd)}</strong>`}>
+    ${turn.charges.length
+      ? html`<${Table} rows=${turn.charges} columns=${columns} />`
+      : html`<p class="muted">${t("No model was called.")}</p>`}
+  <//>`;
+}
+
+function Exchange({ turn }) {
+  return html`<${Card}>
+    <div class="message user near"><${Blocks} of=${{ text: turn.prompt }} /></div>
+    ${turn.answer?.text && html`<div class="message assistant far"><${Blocks} of=${turn.answer} /></div>`}
+    ${turn.merged_into &&
+    html`<${Note}>
+      <a href=${link(`turns/${turn.merged_into}`)}>${t("A later turn answered this message too.")}</a>
+    <//>`}
+    <${Facts}
+      facts=${[
+        [t("Outcome"), html`<${Result} turn=${turn} />`],
+        [t("Asked by"), ownerName(turn.owner)],
+        [t("When"), dateTime(turn.created_at)],
+        [t("Time to answer"), turn.ms !== null && duration(turn.ms)],
+        [t("Mode"), turn.deep && t("Deep")],
+        [t("Catalog version"), turn.catalog_version],
+        [t("Pack version"), turn.pack_version],
+      ]}
+    />
+  <//>`;
+}
+
+function Inspector({ id }) {
+  const found = useGet(`turns/${id}/inspection`, { every: (turn) => turn.ms === null && 1 });
+  const links =
+    found.data &&
+    html`
+      <a class="button" href=${link(`inbox/${found.data.conversation_id}`)}>
+        <${Icon} name="inbox" />${t("Read the conversation")}
+      </a>
+      ${found.data.temporal_url &&
+      html`<a class="button" href=${found.data.temporal_url} target="_blank" rel="noopener noreferrer">
+        <${Icon} name="external-link" />${t("Open in Temporal")}
+      </a>`}
+    `;
+  return html`<${Page} title=${t("Turn inspector")} back=${link("turns")} actions=${links}>
+    <${Loaded} from=${found}>
+      ${(turn) => html`<div class="columns">
+        <div class="stack"><${Exchange} turn=${turn} /><${Cost} turn=${turn} /></div>
+        <div class="stack">${turn.answer && html`<${Explanation} meta=${turn.answer.meta} />`}</div>
+      </div>`}
+    <//>
+  <//>`;
+}
+
+function TurnList({ wanted }) {
+  const turns = useList("turns", "turns", { query: { outcome: wanted }, every: 10 });
+  const columns = [
+    [t("Message"), (turn) => html`<a class="excerpt" href=${link(`turns/${turn.id}`)}>${turn.prompt}</a>`],
+    [t("Asked by"), (turn) => ownerName(turn.owner)],
+    [t("Outcome"), (turn) => html`<${Result} turn=${turn} />`],
+    [t("Time"), (turn) => (turn.ms === null ? "" : duration(turn.ms))],
+    [t("Cost"), (turn) => dollars(turn.cost_usd)],
+    [t("When"), (turn) => html`<${When} at=${turn.created_at} />`],
+  ];
+  const filter = html`<${Field}
+    label=${t("Outcome")}
+    options=${[["", t("Any")], ...outcome.options()]}
+    value=${wanted ?? ""}
+    onChange=${({ target }) => go("turns", { outcome: target.value })}
+  />`;
+  return html`<${Page}
+    title=${t("Turns")}
+    about=${t("Each message and its answer. Open one to see how it came about.")}
+    actions=${filter}
+  >
+    <${Card}>
+      <${Loaded} from=${turns} empty=${html`<${Empty} icon="scan-search">${t("No such turns yet.")}<//>`}>
+        ${(rows) => html`<${Table} rows=${rows} columns=${columns} />`}
+      <//>
+    <//>
+  <//>`;
+}
+
+export function Turns({ id, query }) {
+  return id ? html`<${Inspector} id=${id} />` : html`<${TurnList} wanted=${query.outcome} />`;
+}

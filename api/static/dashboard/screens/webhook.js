@@ -1,0 +1,63 @@
+import { post, put, remove } from "../api.js";
+import { exact } from "../format.js";
+import { useGet, useList } from "../hooks.js";
+import { html } from "../html.js";
+import { t } from "../i18n.js";
+import { status } from "../labels.js";
+import { Badge, Card, Empty, Loaded, Page, Table, When } from "../parts/basics.js";
+import { Opens } from "../parts/dialog.js";
+import { Act, Confirm, Field, Form } from "../parts/forms.js";
+import { toast } from "../parts/toasts.js";
+
+async function save(data) {
+  await put("webhook", { url: data.get("url") });
+  toast(t("Saved"));
+}
+
+function Body({ id }) {
+  return html`<${Loaded} from=${useGet(`events/${id}`)}>${({ data }) => html`<pre>${exact(data)}</pre>`}<//>`;
+}
+
+function lastAttempt({ attempts }) {
+  const last = attempts.at(-1);
+  if (!last) return "—";
+  const result = last.http_status ? `HTTP ${last.http_status}` : last.error;
+  return html`${result}<small>${t("Attempt {n}", { n: attempts.length })}</small>`;
+}
+
+export function Webhook() {
+  const columns = [
+    [t("Event"), ({ type }) => html`<code>${type}</code>`],
+    [t("Status"), (event) => html`<${Badge} of=${status} code=${event.status} />`],
+    [t("Last attempt"), lastAttempt],
+    [t("When"), ({ created_at }) => html`<${When} at=${created_at} />`],
+    [
+      "",
+      ({ id, type }) => html`
+        <${Opens} class="quiet" label=${t("View")} title=${type}>${() => html`<${Body} id=${id} />`}<//>
+        <${Act} class="quiet" label=${t("Send again")} run=${() => post(`events/${id}/redeliver`)} done=${t("Queued")} />
+      `,
+    ],
+  ];
+  const removal = html`<${Confirm} label=${t("Remove")} run=${() => remove("webhook")}>
+    ${t("Events will no longer be sent or kept.")}
+  <//>`;
+  const empty = html`<${Empty} icon="webhook">${t("No events have been sent.")}<//>`;
+  return html`<${Page}
+    title=${t("Webhook")}
+    about=${t("Tether tells your server of answers, actions, handoffs and budgets, signed and retried.")}
+  >
+    <${Loaded} from=${useGet("webhook")}>
+      ${({ url }) => html`<${Card} key=${url} title=${t("Where events go")} actions=${url && removal}>
+        <${Form} class="inline" submit=${t("Save")} run=${save}>
+          <${Field} label="URL" name="url" inputmode="url" value=${url} placeholder="https://shop.example/tether/events" required />
+        <//>
+      <//>`}
+    <//>
+    <${Card} title=${t("Events")}>
+      <${Loaded} from=${useList("events", "events", { every: 3 })} empty=${empty}>
+        ${(rows) => html`<${Table} rows=${rows} columns=${columns} />`}
+      <//>
+    <//>
+  <//>`;
+}

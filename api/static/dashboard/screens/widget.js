@@ -1,0 +1,63 @@
+import { useState } from "preact/hooks";
+import { patch, post } from "../api.js";
+import { items } from "../format.js";
+import { useGet } from "../hooks.js";
+import { html } from "../html.js";
+import { t } from "../i18n.js";
+import { Card, Code, Loaded, Page, tetherUrl } from "../parts/basics.js";
+import { Act, Field, Form } from "../parts/forms.js";
+import { toast } from "../parts/toasts.js";
+
+const ESCAPES = { "&": "&amp;", '"': "&quot;", "<": "&lt;" };
+const escaped = (text) => text.replace(/[&"<]/g, (character) => ESCAPES[character]);
+
+function Origins({ tenant }) {
+  async function save(data) {
+    await patch("tenant", { allowed_origins: items(data.get("origins")) });
+    toast(t("Saved"));
+  }
+  return html`<${Card} title=${t("1. Allow your site")} about=${t("The widget works on these sites alone.")}>
+    <${Form} submit=${t("Save")} run=${save}>
+      <${Field}
+        label=${t("Allowed origins")}
+        hint=${t("One on each line, without a path.")}
+        name="origins"
+        rows="3"
+        placeholder="https://shop.example"
+        value=${tenant.allowed_origins.join("\n")}
+      />
+    <//>
+  <//>`;
+}
+
+function Tag({ tenant }) {
+  const [key, setKey] = useState(null);
+  const [look, setLook] = useState({ title: tenant.name });
+  const onInput = ({ target }) => setLook({ ...look, [target.name]: target.value });
+  const attributes = Object.entries({ key: key ?? "YOUR_PUBLISHABLE_KEY", ...look })
+    .filter(([, value]) => value)
+    .map(([name, value]) => `\n  data-${name}="${escaped(value)}"`);
+  const issue = async () => setKey((await post("keys", { kind: "publishable" })).key);
+
+  return html`<${Card} title=${t("2. Paste the tag")} about=${t("On every page that should have the assistant.")}>
+    <div class="fields" onInput=${onInput}>
+      <${Field} label=${t("Title")} name="title" value=${tenant.name} />
+      <${Field} label=${t("Colour")} name="color" type="color" value="#0f766e" />
+      <${Field} label=${t("Position")} name="position" options=${[["right", t("Right")], ["left", t("Left")]]} />
+    </div>
+    <${Code} text=${`<script async src="${tetherUrl()}/widget.js"${attributes.join("")}></script>`} />
+    ${!key &&
+    html`<div class="row">
+      <${Act} class="primary" label=${t("Fill in a new key")} run=${issue} />
+      <small>${t("Or use a publishable key that you have. Tether cannot show one twice.")}</small>
+    </div>`}
+  <//>`;
+}
+
+export function Widget() {
+  return html`<${Page} title=${t("Widget")} about=${t("Put the assistant on your site in two steps.")}>
+    <${Loaded} from=${useGet("tenant")}>
+      ${(tenant) => html`<${Origins} tenant=${tenant} /><${Tag} tenant=${tenant} />`}
+    <//>
+  <//>`;
+}

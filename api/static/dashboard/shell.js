@@ -1,0 +1,162 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ask } from "./api.js";
+import { useGet } from "./hooks.js";
+import { html } from "./html.js";
+import { t } from "./i18n.js";
+import { actorName } from "./labels.js";
+import { Empty, Icon, LanguageSwitch, Page } from "./parts/basics.js";
+import { Dialog } from "./parts/dialog.js";
+import { Act } from "./parts/forms.js";
+import { Toasts } from "./parts/toasts.js";
+import { link } from "./route.js";
+import { Approvals } from "./screens/approvals.js";
+import { Audit } from "./screens/audit.js";
+import { Inbox } from "./screens/inbox.js";
+import { Keys } from "./screens/keys.js";
+import { Knowledge } from "./screens/knowledge.js";
+import { Overview } from "./screens/overview.js";
+import { Pack } from "./screens/pack.js";
+import { Playground } from "./screens/playground.js";
+import { Repository } from "./screens/repository.js";
+import { Staff } from "./screens/staff.js";
+import { Tools } from "./screens/tools.js";
+import { Turns } from "./screens/turns.js";
+import { Webhook } from "./screens/webhook.js";
+import { Widget } from "./screens/widget.js";
+
+const THEMES = ["auto", "light", "dark"];
+const ON_THE_TAB_BAR = 3;
+
+function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0 }) {
+  const screen = (name, icon, title, Screen, count = 0) => ({ name, icon, title, Screen, count });
+  return [
+    {
+      screens: [
+        screen("overview", "chart-column", t("Overview"), Overview),
+        screen("inbox", "inbox", t("Inbox"), Inbox, conversations),
+        screen("approvals", "shield-check", t("Approvals"), Approvals, approvals + unknown_actions),
+        screen("turns", "scan-search", t("Turns"), Turns),
+      ],
+    },
+    {
+      title: t("Assistant"),
+      screens: [
+        screen("playground", "flask-conical", t("Playground"), Playground),
+        screen("knowledge", "book-open", t("Knowledge"), Knowledge),
+        screen("tools", "wrench", t("Tools"), Tools),
+        screen("pack", "languages", t("Domain pack"), Pack),
+        screen("repository", "git-branch", t("Repository"), Repository, suggestions),
+      ],
+    },
+    {
+      title: t("Settings"),
+      screens: [
+        screen("widget", "code", t("Widget"), Widget),
+        screen("staff", "users", t("Staff"), Staff),
+        screen("keys", "key-round", t("Keys and limits"), Keys),
+        screen("webhook", "webhook", t("Webhook"), Webhook),
+        screen("audit", "scroll-text", t("Audit"), Audit),
+      ],
+    },
+  ];
+}
+
+function Entry({ screen, route }) {
+  return html`<a href=${link(screen.name)} aria-current=${screen.name === route.screen && "page"}>
+    <${Icon} name=${screen.icon} />
+    <span>${screen.title}</span>
+    ${screen.count > 0 && html`<span class="count">${screen.count}</span>`}
+  </a>`;
+}
+
+function Menu({ menu, route, session, theme, onTheme, onLanguage }) {
+  const themeNames = { auto: t("Auto"), light: t("Light"), dark: t("Dark") };
+  const current = theme ?? "auto";
+  const nextTheme = THEMES[(THEMES.indexOf(current) + 1) % THEMES.length];
+
+  async function signOut() {
+    await ask("DELETE", "sign-in");
+    sessionStorage.clear(); // Unsent replies.
+    location.reload();
+  }
+
+  return html`
+    <nav class="menu" aria-label=${t("All screens")}>
+      ${menu.map(
+        ({ title, screens }) => html`
+          ${title && html`<p>${title}</p>`}
+          ${screens.map((screen) => html`<${Entry} screen=${screen} route=${route} />`)}
+        `,
+      )}
+    </nav>
+    <div class="account">
+      <div class="row">
+        <${LanguageSwitch} onLanguage=${onLanguage} />
+        <button class="quiet" title=${t("Theme")} onClick=${() => onTheme(nextTheme)}>
+          <${Icon} name="sun-moon" />${themeNames[current]}
+        </button>
+      </div>
+      <div class="row spread">
+        <span class="clipped muted">${session.staff?.name ?? actorName(session.user_id)}</span>
+        <${Act} class="quiet" icon="log-out" label=${t("Sign out")} run=${signOut} />
+      </div>
+    </div>
+  `;
+}
+
+function NotFound() {
+  return html`<${Page} title=${t("Not found")}>
+    <${Empty} icon="scan-search">${t("The dashboard has no such screen.")}<//>
+  <//>`;
+}
+
+export function Shell(props) {
+  const { route, session } = props;
+  const waiting = useGet("insights/waiting", { every: 5 }).data ?? {};
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  const main = useRef();
+  const menu = sections(waiting);
+  const screens = menu.flatMap((section) => section.screens);
+  const { Screen, title } = screens.find(({ name }) => name === route.screen) ?? {};
+  const urgent = screens.slice(0, ON_THE_TAB_BAR).reduce((sum, { count }) => sum + count, 0);
+
+  useEffect(() => {
+    document.title = `${urgent ? `(${urgent}) ` : ""}${title ?? "Tether"} · ${session.tenant.name}`;
+  });
+  // As a page load would, so that a screen reader starts on the new screen.
+  useLayoutEffect(() => {
+    main.current.scrollTo(0, 0);
+    if (!main.current.contains(document.activeElement)) main.current.focus();
+  }, [route.screen, route.id]);
+
+  return html`
+    <div class="shell">
+      <button class="skip primary" onClick=${() => main.current.focus()}>
+        ${t("Skip to the content")}
+      </button>
+      <header class="sidebar">
+        <a class="brand" href=${link("overview")}>
+          <img src="dashboard/logo.svg" alt="" width="28" height="28" />
+          <span class="clipped">${session.tenant.name}</span>
+        </a>
+        <${Menu} menu=${menu} ...${props} />
+      </header>
+      <main ref=${main} tabindex="0">
+        <${Screen ?? NotFound} id=${route.id} query=${route.query} ...${{ waiting, session }} />
+      </main>
+      <nav class="tab-bar" aria-label=${t("Main screens")}>
+        ${screens
+          .slice(0, ON_THE_TAB_BAR)
+          .map((screen) => html`<${Entry} screen=${screen} route=${route} />`)}
+        <button onClick=${() => setMenuOpen(true)}><${Icon} name="ellipsis" />${t("More")}</button>
+      </nav>
+      ${isMenuOpen &&
+      html`<${Dialog} title=${session.tenant.name} onClose=${() => setMenuOpen(false)}>
+        <div onClick=${({ target }) => target.closest("a") && setMenuOpen(false)}>
+          <${Menu} menu=${menu} ...${props} />
+        </div>
+      <//>`}
+      <${Toasts} />
+    </div>
+  `;
+}

@@ -1,0 +1,33 @@
+"""How much waits for a person."""
+
+from pydantic import BaseModel
+
+from tether.db import Tx
+from tether.insights.turns import staff_id
+from tether.tenancy.callers import Caller
+
+_OURS = (
+    "tenant_id = current_tenant() and ($1::text is null or owner_kind <> 'staff' or owner_id = $1)"
+)
+_COUNTS = f"""
+    select
+        (select count(*) from conversations where {_OURS} and handed_off_at is not null)
+            as conversations,
+        (select count(*) from actions where {_OURS}
+            and status = 'pending' and approval = 'staff' and expires_at > now()) as approvals,
+        (select count(*) from actions where {_OURS} and status = 'unknown') as unknown_actions,
+        (select count(*) from pack_suggestions
+            where tenant_id = current_tenant() and status = 'pending') as suggestions
+"""
+
+
+class Waiting(BaseModel):
+    conversations: int
+    approvals: int
+    unknown_actions: int
+    suggestions: int
+
+
+async def count(tx: Tx, caller: Caller) -> Waiting:
+    [record] = await tx.records(_COUNTS, staff_id(caller))
+    return Waiting(**record)
