@@ -12,7 +12,7 @@ from demo.words import LANGUAGES, Language, translate
 PAGE = (Path(__file__).parent / "page.html").read_text("utf-8")
 
 FOR_CUSTOMERS = ["Where is order 1042?", "Cancel order 1043", "I want a refund for order 1038"]
-FOR_ANYONE = ["How much does delivery cost?", "Do you sell mugs?", "I want to talk to a person"]
+FOR_ANYONE = ["When do couriers deliver?", "Do you sell mugs?", "I want to talk to a person"]
 
 
 def page(language: Language, orders: list[Order] | None, tether_url: str, key: str) -> str:

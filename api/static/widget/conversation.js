@@ -100,7 +100,7 @@ export class Conversation {
       this.messages = [...page.messages, ...this.messages];
       this.earlier = page.next_cursor;
     }
-    this.reached(Boolean(page));
+    this.changed();
   }
 
   accepted({ turn_id, session_id }, prompt, events) {
@@ -147,7 +147,7 @@ export class Conversation {
       for (const action of turn.answer.actions) {
         if (!this.actions.has(action.id)) this.#note(action);
       }
-      this.news = { id: turn.id, text: turn.answer.text };
+      if (turn.answer.text) this.news = { id: turn.id, text: turn.answer.text };
     } else if (this.turns.get(turn.id) === turn) {
       this.turns.delete(turn.id);
     }

@@ -35,18 +35,16 @@ export class Messenger extends Component {
     }
     panel.toggleAttribute("open", conversation.isOpen); // Unlike `show`, it leaves the focus alone.
 
-    if (isSummoned && conversation.isOpen && !isModal) this.#focusComposer();
+    if (isSummoned && conversation.isOpen) this.#takeFocus();
     if (hadFocus && !conversation.isOpen) {
       this.#launcher.current.focus();
       this.#opener?.focus();
     }
   }
 
-  #focusComposer = () => this.#panel.current.querySelector("textarea").focus();
-
-  /** For a button that goes away once pressed. A phone's keyboard is not brought up for it. */
-  #keepFocus = () =>
-    PHONE.matches ? this.#panel.current.querySelector(".thread").focus() : this.#focusComposer();
+  /** On opening, and from a button that goes away. A phone's keyboard waits to be asked for. */
+  #takeFocus = () =>
+    this.#panel.current.querySelector(PHONE.matches ? ".thread" : "textarea").focus();
 
   #keyDown = (event) => {
     if (event.key !== "Escape" || event.isComposing) return;
@@ -98,7 +96,7 @@ export class Messenger extends Component {
           conversation=${conversation}
           options=${options}
           words=${words}
-          keepFocus=${this.#keepFocus}
+          keepFocus=${this.#takeFocus}
         />`}
         <${Composer} conversation=${conversation} words=${words} />
         <${Announcer} news=${progressOf(conversation, words) ?? news} isOn=${isOpen} />

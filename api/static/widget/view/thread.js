@@ -76,7 +76,6 @@ export class Thread extends Component {
         aria-live="off"
         aria-label=${words.thread}
         tabindex="0"
-        autofocus
         onScroll=${this.#scrolled}
       >
         ${conversation.earlier &&

@@ -1,0 +1,86 @@
+"""What `make demo` opens on, with no model."""
+
+import pytest
+from playwright.async_api import expect
+
+from demo import launch
+from demo.storefront import FOR_ANYONE, FOR_CUSTOMERS
+from demo.words import translate
+from tests.browser import DESKTOP, PHONE, assert_accessible
+from tests.product import ADMIN_KEY, Client, eventually, ok
+from tests.widget.site import Chat
+
+
+@pytest.fixture(scope="module")
+async def modelless(stack):
+    async with stack.run(model_base_url=None) as product:
+        yield product
+
+
+@pytest.fixture
+async def shop(modelless, tmp_path):
+    async with launch.running(modelless.url, ADMIN_KEY, tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def staff(modelless, shop):
+    return Client(modelless.http, {"X-Api-Key": shop.settings["TETHER_API_KEY"]})
+
+
+@pytest.mark.parametrize(
+    ("language", "viewport", "scheme"),
+    [("en", DESKTOP, "light"), ("ka", PHONE, "dark"), ("ru", DESKTOP, "dark")],
+)
+async def test_every_suggestion_works(shop, staff, open_page, language, viewport, scheme):
+    async def is_indexed():
+        documents = ok(await staff.get("/v1/knowledge"))["documents"]
+        return all(document["status"] == "ready" for document in documents)
+
+    await eventually(is_indexed)
+    url = f"{shop.links['Shop']}/?language={language}"
+    chat = Chat(await open_page(url, viewport=viewport, color_scheme=scheme))
+    page = chat.page
+    track, cancel, refund, policy, goods, person = (
+        translate(question, language) for question in FOR_CUSTOMERS + FOR_ANYONE
+    )
+    await page.get_by_role("main").get_by_role("button", name=track).click()
+    await expect(chat.answers.last).to_contain_text("shipped")
+
+    await chat.say(cancel)
+    await chat.card.locator(".confirm").click()
+    await expect(page.locator("#orders li:has(.cancelled)")).to_contain_text("1043")
+
+    await chat.say(refund)
+    await expect(chat.card).to_contain_text("1038")
+    await expect(chat.card.get_by_role("button")).to_have_count(0)
+    [action] = ok(await staff.get("/v1/actions", params={"status": "pending"}))["actions"]
+    ok(await staff.post(f"/v1/actions/{action['id']}/confirm"))
+    await expect(page.locator("#orders li:has(.refunded)")).to_contain_text("1038")
+    await expect(page.locator(".action.succeeded")).to_have_count(2)
+
+    await chat.say(policy)
+    await expect(chat.answers.nth(3)).to_contain_text("19:00")
+    await chat.say(goods)
+    await expect(chat.answers.nth(4)).to_contain_text("Clay mug")
+
+    await chat.say(person)
+    await expect(chat.answers).to_have_count(6)
+    waiting = ok(await staff.get("/v1/conversations", params={"status": "handed_off"}))
+    path = f"/v1/conversations/{waiting['conversations'][0]['id']}/messages"
+    ok(await staff.post(path, json={"text": "Here to help."}))
+    await expect(chat.thread.locator(".staff")).to_contain_text("Here to help.")
+    await assert_accessible(page)
+
+
+async def test_signing_out_and_in_each_start_a_new_conversation(shop, staff, open_page):
+    chat = Chat(await open_page(shop.links["Shop"]))
+    await chat.launcher.click()
+    for button, orders in (("Sign out", "Sign in to see"), ("Sign in", "1042")):
+        await chat.say("Hello")
+        await expect(chat.answers).to_have_count(1)
+        await chat.page.get_by_role("button", name=button).click()
+        await expect(chat.page.locator("#orders")).to_contain_text(orders)
+        await expect(chat.thread).to_contain_text("How can we help?")
+    conversations = ok(await staff.get("/v1/conversations"))["conversations"]
+    assert [each["owner"]["kind"] for each in conversations] == ["visitor", "customer"]
