@@ -3,14 +3,16 @@
 import asyncio
 import inspect
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
 from temporalio.client import Client
-from temporalio.worker import Worker
+from temporalio.worker import FixedSizeSlotSupplier, Worker, WorkerTuner
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 from activities.account import AccountStep
+from activities.admission import Admission
 from activities.base import Supervision
 from activities.execute import ExecuteStep
 from activities.gate import GateStep
@@ -46,6 +48,8 @@ ACTIVITIES = [
 
 def build(services: Services, temporal: Client) -> Worker:
     settings = services.settings
+    slots = settings.worker_concurrency
+    admission = Admission(slots, services.db)
     return Worker(
         temporal,
         task_queue=settings.temporal_task_queue,
@@ -56,16 +60,21 @@ def build(services: Services, temporal: Client) -> Worker:
             for _, method in inspect.getmembers(group(services, temporal), inspect.ismethod)
             if hasattr(method, "__temporal_activity_definition")
         ],
-        interceptors=[Supervision()],
+        interceptors=[Supervision(admission)],
         # The sandbox still guards each run, without importing Tether again for it.
         workflow_runner=SandboxedWorkflowRunner(
             restrictions=SandboxRestrictions.default.with_passthrough_modules(
                 "activities", "models", "tether", "workflows.client"
             )
         ),
-        max_concurrent_workflow_tasks=settings.worker_concurrency,
-        max_concurrent_activities=settings.worker_concurrency,
-        max_concurrent_local_activities=settings.worker_concurrency * settings.max_concurrent_tools,
+        tuner=WorkerTuner.create_composite(
+            workflow_supplier=admission,
+            activity_supplier=FixedSizeSlotSupplier(slots),
+            local_activity_supplier=FixedSizeSlotSupplier(slots * settings.max_concurrent_tools),
+            nexus_supplier=FixedSizeSlotSupplier(1),
+        ),
+        # Workflow code never waits, so more threads would only fight over the interpreter.
+        workflow_task_executor=ThreadPoolExecutor(2),
         # How long a dead worker's turns wait for it before any other may take them.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
         max_heartbeat_throttle_interval=HEARTBEAT_TIMEOUT / 3,

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
 
@@ -11,6 +12,7 @@ from temporalio.client import Client
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
+from activities.admission import Admission
 from tether import logs, metrics
 from tether.db import OUTAGES
 from tether.errors import TryAgain
@@ -32,11 +34,18 @@ class Activities:
 
 
 class Supervision(Interceptor):
+    def __init__(self, admission: Admission) -> None:
+        self._admission = admission
+
     def intercept_activity(self, next: ActivityInboundInterceptor) -> ActivityInboundInterceptor:
-        return _Supervised(next)
+        return _Supervised(next, self._admission)
 
 
 class _Supervised(ActivityInboundInterceptor):
+    def __init__(self, next: ActivityInboundInterceptor, admission: Admission) -> None:
+        super().__init__(next)
+        self._admission = admission
+
     async def execute_activity(self, input: ExecuteActivityInput) -> Any:
         info, began = activity.info(), time.monotonic()
         if input.args:
@@ -44,7 +53,8 @@ class _Supervised(ActivityInboundInterceptor):
         every = None if info.is_local else info.heartbeat_timeout
         beating = every and asyncio.create_task(_beat(every.total_seconds() / 4))
         try:
-            return await self.next.execute_activity(input)
+            with self._admission.step(info.workflow_id) if info.is_local else nullcontext():
+                return await self.next.execute_activity(input)
         except ApplicationError as error:
             raise error from None  # History would keep the cause's text.
         except Exception as error:

@@ -64,6 +64,7 @@ def _insertion(table: type[SQLModel]) -> str:
 class Database:
     def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
         self._pool = pool
+        self.transactions = 0  # Open, or waiting for a connection.
 
     def tenant(self, tenant_id: UUID) -> AbstractAsyncContextManager[Tx]:
         """A transaction that sees one tenant's rows."""
@@ -75,15 +76,19 @@ class Database:
 
     @asynccontextmanager
     async def _transaction(self, scope: str) -> AsyncIterator[Tx]:
-        async with self._pool.acquire() as connection:
-            try:
-                await connection.execute(f"begin; {scope}")
-                yield Tx(connection)
-            except BaseException:
-                with suppress(*OUTAGES):
-                    await connection.execute("rollback")
-                raise
-            await connection.execute("commit")
+        self.transactions += 1
+        try:
+            async with self._pool.acquire() as connection:
+                try:
+                    await connection.execute(f"begin; {scope}")
+                    yield Tx(connection)
+                except BaseException:
+                    with suppress(*OUTAGES):
+                        await connection.execute("rollback")
+                    raise
+                await connection.execute("commit")
+        finally:
+            self.transactions -= 1
 
 
 @asynccontextmanager

@@ -32,7 +32,6 @@ from models.contracts.turn import (
     TurnRef,
 )
 from workflows import action
-from workflows.client import HEARTBEAT_TIMEOUT
 
 T = TypeVar("T")
 
@@ -114,16 +113,10 @@ class TurnWorkflow:
             output_tokens=self._ceilings.output_tokens,
             deadline=self._deadline,
         )
+        summary = f"Model {model}, round {round}" + ("" if with_tools else ", no tools")
         try:
-            return await workflow.execute_activity_method(
-                LoopSteps.call_model,
-                call,
-                summary=f"Model {model}, round {round}" + ("" if with_tools else ", no tools"),
-                schedule_to_close_timeout=left + SLACK,
-                heartbeat_timeout=HEARTBEAT_TIMEOUT,
-                retry_policy=RETRY,
-            )
-        except ActivityError as error:
+            return await _step(LoopSteps.call_model, call, summary, within=left + SLACK)
+        except (ActivityError, ApplicationError) as error:
             if _cause(error) in ("Closed", "Lost"):
                 raise
             return out_of_time if workflow.now() >= self._deadline else Replied(outcome="no_answer")
@@ -179,6 +172,8 @@ async def _step(
         start_to_close_timeout=within or STEP_TIMEOUT,
         schedule_to_close_timeout=within or OUTAGE_TIMEOUT,
         retry_policy=RETRY,
+        # Pauses between attempts become timers, which free the worker and record the count.
+        local_retry_threshold=timedelta(milliseconds=100),
     )
 
 
