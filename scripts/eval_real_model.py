@@ -66,7 +66,9 @@ def demo(folder: Path, model_url: str) -> Server:
         "TETHER_MODEL_API": "chat",
         "TETHER_MODEL": MODEL,
         "TETHER_MODEL_PRICES": json.dumps({MODEL: {"input": 0, "output": 0}}),
-        "TETHER_REQUEST_TIMEOUT_SECONDS": "1800",
+        "TETHER_MODEL_TEMPERATURE": "0",
+        # Long enough to read a prompt on a CPU. It also ends a reply that would never stop.
+        "TETHER_REQUEST_TIMEOUT_SECONDS": "300",
     }
     log = folder / "demo.log"
     return Server(

@@ -69,6 +69,7 @@ class Settings(BaseSettings):
     model: str = "gpt-6.1-terra"
     deep_model: str | None = None
     model_prices: dict[str, Price] = {}
+    model_temperature: float | None = Field(default=None, ge=0, le=2)
     model_context_tokens: PositiveInt = 128_000
     embedding_model: str | None = None
     knowledge_min_similarity: float = Field(default=0.35, ge=-1, le=1)

@@ -184,3 +184,10 @@ async def test_calls_run_at_once_beyond_the_sdks_usual_pool(played, connect):
         *(provider.complete(replace(ASK, messages=[Said("user", p)]), timeout=30) for p in prompts)
     )
     assert [reply.text for reply in replies] == prompts
+
+
+@pytest.mark.parametrize("api", ["responses", "chat"])
+async def test_a_temperature_is_sent_only_when_one_is_set(played, connect, api):
+    await connect(api).complete(ASK, timeout=10)
+    await connect(api, model_temperature=0).complete(ASK, timeout=10)
+    assert [request.get("temperature") for request in played.requests] == [None, 0]

@@ -44,6 +44,9 @@ class Provider:
                 limits=httpx2.Limits(max_connections=None),
             ),
         )
+        # Reasoning models refuse a temperature. Ollama, given none, uses 1 over the model's own.
+        temperature = settings.model_temperature
+        self._sampling = {} if temperature is None else {"temperature": temperature}
         self._api: Api = (
             Chat(self._client.base_url.host) if settings.model_api == "chat" else Responses()
         )
@@ -66,7 +69,7 @@ class Provider:
         return await _attempt(self._embed(model, texts, timeout), timeout)
 
     async def _complete(self, request: Request, timeout: float, on_text: OnText | None) -> Reply:
-        sent = self._api.write(request, stream=on_text is not None)
+        sent = self._api.write(request, stream=on_text is not None) | self._sampling
         async with aclosing(await self._post(self._api.path, sent, timeout)) as response:
             is_stream = "text/event-stream" in response.headers.get("content-type", "")
             body = await (self._gather(response, on_text) if is_stream else _json(response))
