@@ -36,7 +36,7 @@ class LedgerEntry(TenantRow, table=True):
     """One attempt's cost, under its reservation's id. It outlives the turn that it names."""
 
     __tablename__ = "ledger"
-    __table_args__ = (Index(None, "tenant_id", "created_at"),)
+    __table_args__ = (Index(None, "tenant_id", "created_at", postgresql_include=["cost"]),)
 
     turn_id: UUID | None = Field(index=True)
     purpose: str

@@ -22,6 +22,16 @@ class Turn(TenantRow, table=True):
         UniqueConstraint("idempotency_key", "tenant_id"),
         Index(None, "tenant_id", "created_at"),
         Index("turns_open_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
+        # The dashboard's figures are read from this alone, sparing the wide rows.
+        Index(
+            "turns_figures_idx",
+            "tenant_id",
+            "created_at",
+            postgresql_include=["finished_at", "outcome", "language"],
+            postgresql_where=text(
+                "finished_at IS NOT NULL AND merged_into IS NULL AND NOT evaluation"
+            ),
+        ),
     )
 
     conversation_id: UUID

@@ -1,9 +1,11 @@
 """A tenant's turns and spend, by day. Days are UTC's, as budgets are."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import chain
 
+import numpy
 from pydantic import BaseModel
 
 from models.tables.base import now
@@ -11,17 +13,15 @@ from tether.db import Tx
 from tether.tenancy.plans import Money
 
 # Rehearsals are nobody's questions, and a burst of messages is answered once.
+# `turns_figures_idx` holds these rows alone.
 REAL_TURN = "finished_at is not null and merged_into is null and not evaluation"
 
-_TURNS = f"from turns where tenant_id = current_tenant() and created_at >= $1 and {REAL_TURN}"
-_TALLIES = f"select outcome, language, count(*) {_TURNS} group by 1, 2"
-_TIMINGS = f"""
-    select day, count(*), percentile_disc(array[0.5, 0.95]) within group (order by ms) as ms
-    from (
-        select created_at::date as day,
-            round(date_part('epoch', finished_at - created_at) * 1000)::bigint as ms
-        {_TURNS}
-    ) timed group by rollup (day)
+# One pass and no sort: ranking the times here costs a fraction of `percentile_disc`.
+_TIMES = f"""
+    select created_at::date, outcome, language,
+        array_agg(date_part('epoch', finished_at - created_at))
+    from turns where tenant_id = current_tenant() and created_at >= $1 and {REAL_TURN}
+    group by 1, 2, 3
 """
 
 
@@ -65,19 +65,24 @@ def start_of(days: int) -> datetime:
 async def turns(tx: Tx, days: int) -> TurnFigures:
     since = start_of(days)
     outcomes, languages = Counter[str](), Counter[str]()
-    for outcome, language, count in await tx.records(_TALLIES, since):
-        outcomes[outcome] += count
-        languages[language] += count
-    volumes = {
-        day: Volume(turns=count, latency=ms and Latency(p50_ms=ms[0], p95_ms=ms[1]))
-        for day, count, ms in await tx.records(_TIMINGS, since)
-    }
+    times = defaultdict[date, list[float]](list)
+    for day, outcome, language, seconds in await tx.records(_TIMES, since):
+        outcomes[outcome] += len(seconds)
+        languages[language] += len(seconds)
+        times[day] += seconds
     return TurnFigures(
-        **vars(volumes[None]),
+        **vars(_volume(list(chain(*times.values())))),
         outcomes=dict(outcomes.most_common()),
         languages=dict(languages.most_common()),
-        days=[TurnDay(day=day, **vars(volumes.get(day, Volume()))) for day in _each(since, days)],
+        days=[TurnDay(day=day, **vars(_volume(times[day]))) for day in _each(since, days)],
     )
+
+
+def _volume(seconds: list[float]) -> Volume:
+    if not seconds:
+        return Volume()
+    p50, p95 = numpy.percentile(seconds, [50, 95], method="inverted_cdf") * 1000
+    return Volume(turns=len(seconds), latency=Latency(p50_ms=round(p50), p95_ms=round(p95)))
 
 
 async def spend(tx: Tx, days: int) -> SpendFigures:

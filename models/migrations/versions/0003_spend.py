@@ -30,7 +30,12 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", "tenant_id"),
     )
-    op.create_index("ledger_tenant_id_created_at_idx", "ledger", ["tenant_id", "created_at"])
+    op.create_index(
+        "ledger_tenant_id_created_at_idx",
+        "ledger",
+        ["tenant_id", "created_at"],
+        postgresql_include=["cost"],
+    )
     op.create_index("ledger_turn_id_idx", "ledger", ["turn_id"])
     op.create_table(
         "meters",

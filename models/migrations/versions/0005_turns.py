@@ -55,6 +55,15 @@ def upgrade() -> None:
         ),
     )
     op.create_index(
+        "turns_figures_idx",
+        "turns",
+        ["tenant_id", "created_at"],
+        postgresql_include=["finished_at", "outcome", "language"],
+        postgresql_where=sa.text(
+            "finished_at IS NOT NULL AND merged_into IS NULL AND NOT evaluation"
+        ),
+    )
+    op.create_index(
         "turns_open_idx", "turns", ["tenant_id"], postgresql_where=sa.text("finished_at IS NULL")
     )
     op.create_index("turns_tenant_id_created_at_idx", "turns", ["tenant_id", "created_at"])
