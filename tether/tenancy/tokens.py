@@ -5,13 +5,17 @@ from datetime import UTC, datetime, timedelta
 import jwt
 
 from models.tables.tenancy import Tenant
-from tether.errors import Unauthenticated
+from tether.errors import Invalid, Unauthenticated
 from tether.tenancy.owners import MAX_ID_LENGTH, Owner
 
 ALGORITHM = "HS256"
 
 
 def issue(tenant: Tenant, customer_id: str, lifetime: timedelta) -> tuple[str, datetime]:
+    if not customer_id.isprintable():
+        raise Invalid(
+            "invalid_customer_id", "`customer_id` holds an invisible character. Remove it."
+        )
     expires_at = datetime.now(UTC) + lifetime
     claims = {"sub": customer_id, "exp": expires_at}
     return jwt.encode(claims, tenant.signing_secret, ALGORITHM), expires_at

@@ -1,0 +1,80 @@
+"""Who may call each route. A route that is not named here fails the walk."""
+
+# The callers. `owner` is the customer whose object it is, and `stranger` another customer.
+KEYLESS = {"nobody", "unknown key"}
+BUSINESS = {"secret key", "staff", "cookie"}
+OWNER = {"owner", "owner by the backend"}
+GUESTS = OWNER | {"stranger", "stranger by the backend", "visitor"}
+OTHER_TENANT = {"other tenant", "other tenant's cookie", "other tenant's namesake"}
+EVERYONE = KEYLESS | BUSINESS | GUESTS | OTHER_TENANT | {"admin", "ci"}
+
+# Where a path names no object, another tenant reaches only its own.
+ANY_BUSINESS = BUSINESS | {"other tenant", "other tenant's cookie"}
+ANY_CALLER = BUSINESS | GUESTS | OTHER_TENANT
+NAMED = ANY_CALLER - {"secret key", "other tenant", "visitor"}
+
+_ROUTES = [
+    (EVERYONE, "GET /healthz, GET /readyz, GET /metrics, POST /v1/sign-in, POST /v1/sign-in/link"),
+    ({"cookie", "other tenant's cookie"}, "GET DELETE /v1/sign-in"),
+    (
+        {"admin"},
+        """
+        GET POST /v1/admin/knowledge, POST /v1/admin/knowledge/search,
+        GET PUT DELETE /v1/admin/knowledge/{document_id}, GET /v1/admin/plans,
+        GET POST /v1/admin/tenants, GET PATCH DELETE /v1/admin/tenants/{tenant_id},
+        POST /v1/admin/tenants/{tenant_id}/keys
+        """,
+    ),
+    (ANY_CALLER, "POST /v1/chat, GET /v1/actions, GET /v1/conversations"),
+    (NAMED, "GET DELETE /v1/preferences"),
+    (
+        OWNER,
+        """
+        POST /v1/actions/{action_id}/confirm, POST /v1/actions/{action_id}/reject,
+        DELETE /v1/preferences/{key}
+        """,
+    ),
+    (
+        OWNER | BUSINESS,
+        "GET /v1/actions/{action_id}, GET DELETE /v1/conversations/{name}, GET /v1/turns/{turn_id}",
+    ),
+    (ANY_BUSINESS | {"ci"}, "POST /v1/domain-pack/suggestions"),
+    (
+        ANY_BUSINESS,
+        """
+        GET /v1/audit, GET PUT /v1/context-sections, GET PUT /v1/credentials,
+        POST /v1/customer-tokens, DELETE /v1/customers/{customer_id},
+        GET PUT /v1/domain-pack, GET /v1/domain-pack/suggestions, GET /v1/domain-pack/versions,
+        GET /v1/events, GET /v1/insights/spend, GET /v1/insights/turns,
+        GET /v1/insights/unanswered, GET /v1/insights/waiting, GET POST /v1/keys,
+        GET POST /v1/knowledge, POST /v1/knowledge/search, GET /v1/ledger, GET POST /v1/preview,
+        POST /v1/route, POST /v1/signing-secret/rotate, GET POST /v1/staff, GET PATCH /v1/tenant,
+        GET PUT /v1/tools, POST /v1/tools/import/mcp, POST /v1/tools/import/openapi,
+        GET /v1/turns, GET /v1/usage, GET PUT DELETE /v1/webhook
+        """,
+    ),
+    (
+        BUSINESS,
+        """
+        POST /v1/actions/{action_id}/resolve, POST /v1/conversations/{name}/handoff,
+        POST /v1/conversations/{name}/messages, POST /v1/conversations/{name}/release,
+        DELETE /v1/credentials/{credential_id}, GET /v1/customers/{customer_id}/export,
+        POST /v1/domain-pack/suggestions/{suggestion_id}/accept,
+        POST /v1/domain-pack/suggestions/{suggestion_id}/dismiss,
+        GET /v1/domain-pack/versions/{version}, POST /v1/domain-pack/versions/{version}/restore,
+        GET /v1/events/{event_id}, POST /v1/events/{event_id}/redeliver,
+        DELETE /v1/keys/{key_id}, POST /v1/keys/{key_id}/rotate,
+        GET PUT DELETE /v1/knowledge/{document_id}, GET DELETE /v1/preview/{crawl_id},
+        DELETE /v1/staff/{member_id}, GET PATCH DELETE /v1/tools/{name},
+        GET /v1/turns/{turn_id}/inspection
+        """,
+    ),
+    (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),
+]
+
+RULES = {
+    (method, path): allowed
+    for allowed, routes in _ROUTES
+    for *methods, path in map(str.split, routes.split(","))
+    for method in methods
+}

@@ -1,0 +1,109 @@
+"""Every route, tried by every kind of caller, on real objects."""
+
+import pytest
+
+from tests.access.rules import BUSINESS, EVERYONE, KEYLESS, OWNER, RULES
+from tests.access.things import CUSTOMER, Things, refund_when_asked
+from tests.databases import apart
+from tests.product import Client, ok
+
+# Let in, and then turned down for a reason that is not access.
+UNFULFILLED = {
+    ("POST", "/v1/preview"): {"crawl_in_progress"},
+    ("POST", "/v1/sign-in/link"): {"mail_not_configured"},
+    ("POST", "/v1/tools/import/mcp"): {"mcp_failed"},
+}
+
+
+@pytest.fixture(scope="module")
+async def tether(stack):
+    async with apart(stack) as product:
+        yield product
+
+
+@pytest.fixture
+def things(tether, tenant, provider):
+    provider.respond = refund_when_asked
+    return Things(tether, tenant)
+
+
+async def signed_in(tenant):
+    response = await tenant.http.post("/v1/sign-in", json={"secret_key": tenant.keys["secret_key"]})
+    tenant.http.cookies.clear()
+    cookie = response.headers["set-cookie"].partition(";")[0]
+    return Client(tenant.http, {"Cookie": cookie, "X-CSRF-Token": ok(response)["csrf_token"]})
+
+
+@pytest.fixture
+async def callers(tether, tenant):
+    other = await tether.tenant()
+    return {
+        "nobody": Client(tether.http, {}),
+        "unknown key": Client(tether.http, {"X-Api-Key": "tsk_unknown"}),
+        "admin": tether.admin,
+        "ci": tenant.with_key("ci"),
+        "secret key": tenant,
+        "staff": tenant.staff(),
+        "cookie": await signed_in(tenant),
+        "owner": tenant.customer(CUSTOMER, "publishable"),
+        "owner by the backend": tenant.customer(CUSTOMER),
+        "stranger": tenant.customer("8", "publishable"),
+        "stranger by the backend": tenant.customer("8"),
+        "visitor": tenant.visitor(),
+        "other tenant": other,
+        "other tenant's cookie": await signed_in(other),
+        "other tenant's namesake": other.customer(CUSTOMER, "publishable"),
+    }
+
+
+async def test_every_route_has_a_rule(tether):
+    paths = ok(await tether.http.get("/openapi.json"))["paths"]
+    assert {(method.upper(), path) for path in paths for method in paths[path]} == set(RULES)
+
+
+@pytest.mark.parametrize(("method", "path"), RULES)
+async def test_a_route_lets_in_those_it_names_and_no_other(things, callers, method, path):
+    async def send(client):
+        body = None if method in ("GET", "DELETE") else things.body(path)
+        query = {"base_url": things.url("")} if path.endswith("/openapi") else None
+        response = await client.request(method, path.format(**target), json=body, params=query)
+        client.http.cookies.clear()
+        return response
+
+    allowed, target = RULES[method, path], await things.parameters(path)
+    for name in sorted(EVERYONE - allowed):
+        response = await send(callers[name])
+        assert response.status_code in (401, 403, 404) or (
+            response.json().get("error") == "owner_required"
+        ), f"{name}: {response.text}"
+        assert response.status_code == 401 or name not in KEYLESS
+    if "cookie" in allowed and method != "GET" and allowed != EVERYONE:
+        forged = Client(things.tether.http, {"Cookie": callers["cookie"].headers["Cookie"]})
+        assert (await send(forged)).status_code == 403
+
+    # The first finds the object as it was made, so nobody who was refused has used it up.
+    for place, name in enumerate(sorted(allowed)):
+        if place and (method == "DELETE" or path.endswith(("/accept", "/rotate"))):
+            target = await things.parameters(path)
+        response = await send(callers[name])
+        assert response.is_success or (
+            response.json()["error"] in UNFULFILLED.get((method, path), ())
+        ), f"{name}: {response.text}"
+
+
+async def test_no_list_shows_what_is_anothers(things, callers):
+    kinds = [path for _, path in RULES if "{" in path and "admin" not in path]
+    collections = {path.partition("}")[0] + "}" for path in kinds if "/versions/" not in path}
+    ids = {
+        value for path in sorted(collections) for value in (await things.parameters(path)).values()
+    }
+    ids.remove("reply_language")
+    lists = [path for method, path in RULES if method == "GET" and "{" not in path]
+
+    async def seen_by(name):
+        shown = "".join([(await callers[name].get(path)).text for path in lists])
+        return {each for each in ids if each in shown}
+
+    assert await seen_by("secret key") == ids
+    for name in EVERYONE - OWNER - BUSINESS:
+        assert await seen_by(name) == set(), name
