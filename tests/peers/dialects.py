@@ -55,6 +55,10 @@ def response(request, step):
     return {
         "id": _id("resp"),
         "object": "response",
+        "created_at": 0,
+        "parallel_tool_calls": True,
+        "tool_choice": "auto",
+        "tools": [],
         "model": request["model"],
         "status": "incomplete" if exhausted else "completed",
         "incomplete_details": {"reason": "max_output_tokens"} if exhausted else None,
@@ -130,7 +134,7 @@ def _words(text):
 
 def _message(phase, part):
     message = {"type": "message", "id": _id("msg"), "role": "assistant", "status": "completed"}
-    return message | {"phase": phase, "content": [part]}
+    return message | {"phase": phase, "content": [part | {"annotations": []}]}
 
 
 def _functions(step):
@@ -147,6 +151,7 @@ def _usage(step, input_key, output_key):
         input_key: tokens["input_tokens"],
         output_key: tokens["output_tokens"],
         "total_tokens": tokens["input_tokens"] + tokens["output_tokens"],
+        f"{output_key}_details": {"reasoning_tokens": 0},
         f"{input_key}_details": {
             name: tokens.get(name, 0) for name in ("cached_tokens", "cache_write_tokens")
         },

@@ -1,0 +1,95 @@
+"""A provider and a host that fail often, and keep their own record of what they did."""
+
+import asyncio
+import random
+import re
+from decimal import Decimal
+
+from starlette.responses import Response
+
+from bench.chaos.script import READ, WRITES, Errand, Record, dealt
+from bench.rig.deployment import PRICE
+from tests.peers import host as played_host
+from tests.peers.provider import ModelRequest, Step, break_stream, call, fail, reset, say
+from tests.peers.server import Received
+
+FAILURES = ("429", "500", "reset", "time-out")
+PROVIDER_FAULTS = (*FAILURES, "broken answer")
+WRITE_FAULTS = ("429", "500", "500 once done", "reset once done", "time-out once done")
+FAULTS = (
+    *(f"provider: {fault}" for fault in PROVIDER_FAULTS),
+    *(f"read: {fault}" for fault in FAILURES),
+    *(f"write: {fault}" for fault in WRITE_FAULTS),
+)
+FOR_EVER = 3600
+WORK_SECONDS = 0.3  # Calls take a while, so that a crash has something to cut short.
+INPUT_TOKENS = 100
+
+
+class Outside:
+    def __init__(self, seed: int, record: Record) -> None:
+        self._record = record
+        self._chance = random.Random(seed)
+        self._faults = {
+            "provider": dealt(f"{seed} provider", [*PROVIDER_FAULTS, *[None] * 45]),
+            "read": dealt(f"{seed} reads", [*FAILURES, *[None] * 6]),
+            "write": dealt(f"{seed} writes", [*WRITE_FAULTS, *[None] * 7]),
+        }
+        self._arrivals = {kind: asyncio.Event() for kind in self._faults}
+
+    async def next_request(self, kind: str) -> None:
+        self._arrivals[kind].clear()
+        await self._arrivals[kind].wait()
+
+    def play_on(self, provider, host) -> None:
+        provider.respond = self._complete
+        host.on(f"/{READ}", self._read)
+        for tool in WRITES:
+            host.on(f"/{tool}", self._write)
+
+    def _complete(self, request: ModelRequest) -> Step:
+        errand = self._record.errands[int(re.findall(r"\d+", request.messages[0][1])[0])]
+        fault = self._arrive("provider")
+        if fault in ("429", "500"):
+            return fail(int(fault), retry_after=1 if fault == "429" else None)
+        # Whatever it has read it bills, heard or not, and near enough the ceiling to test a cap.
+        tokens = self._chance.randint(request.max_output_tokens // 2, request.max_output_tokens)
+        errand.billed += Decimal(INPUT_TOKENS * PRICE["input"] + tokens * PRICE["output"]) / 10**6
+        delay = FOR_EVER if fault == "time-out" else self._chance.uniform(0, WORK_SECONDS)
+        options = {"usage": (INPUT_TOKENS, tokens), "delay": delay, "pace": 0.01}
+        if fault == "reset":
+            return reset(**options)
+        if fault == "broken answer":
+            return break_stream("Let me see", **options)
+        if request.tool_results or not request.tool_names:
+            return say(f"That is all there is to say of order {errand.order}.", **options)
+        return call((errand.tool, {"order_id": str(errand.order)}), **options)
+
+    async def _read(self, request: Received) -> object:
+        self._errand_of(request)
+        return await _answer(self._arrive("read"))
+
+    async def _write(self, request: Received) -> object:
+        errand, fault = self._errand_of(request), self._arrive("write")
+        errand.write_keys.append(request.headers["idempotency-key"])
+        errand.was_unapproved |= not errand.is_approved
+        errand.was_written |= fault is None or fault.endswith(" once done")
+        return await _answer(fault and fault.removesuffix(" once done"))
+
+    def _errand_of(self, request: Received) -> Errand:
+        errand = self._record.errands[int(request.json["arguments"]["order_id"])]
+        errand.turns_seen.add(request.json["turn_id"])
+        return errand
+
+    def _arrive(self, kind: str) -> str | None:
+        self._arrivals[kind].set()
+        if fault := next(self._faults[kind]):
+            self._record.faults[f"{kind}: {fault}"] += 1
+        return fault
+
+
+async def _answer(fault: str | None) -> object:
+    await asyncio.sleep(FOR_EVER if fault == "time-out" else WORK_SECONDS)
+    if fault == "reset":
+        return played_host.reset()
+    return Response(status_code=int(fault)) if fault else {"status": "fine"}

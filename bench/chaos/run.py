@@ -1,0 +1,120 @@
+"""One run: the errands, the blows among them, and a look at what is left."""
+
+import asyncio
+import sys
+import time
+from contextlib import AsyncExitStack, suppress
+from decimal import Decimal
+from pathlib import Path
+
+import asyncpg
+
+from bench.chaos import script
+from bench.chaos.blows import BLOWS, Target
+from bench.chaos.customers import Customer
+from bench.chaos.outside import Outside
+from bench.chaos.script import IDEMPOTENT_WRITE, PLAIN_WRITE, READ, Record, Shop
+from bench.rig.deployment import Deployment, Tenant, deployment, tool
+from bench.rig.load import client
+from tests.peers.host import played_host
+from tests.peers.provider import played_provider
+
+AT_ONCE = 16
+MOST_TURNS_BETWEEN_BLOWS = 35
+AIMING_SECONDS = 3
+SETTLING_SECONDS = 90
+# Shorter than the defaults, so that a hung call or a missed start does not stretch the run.
+SETTINGS = {"request_timeout_seconds": 20, "tool_timeout_seconds": 2, "reconcile_seconds": 2}
+LEFTOVERS = {
+    "open turns": "turns where finished_at is null",
+    "running actions": "actions where status = 'executing'",
+    "reservations": "reservations",
+    "tenants with money held": "meters where reserved <> 0",
+    "scratch rows": "scratch",
+    "stream events": "stream_events",
+}
+
+
+async def run(folder: Path, seed: int, turns: int) -> Record:
+    record = script.write(seed, turns)
+    outside = Outside(seed, record)
+    async with AsyncExitStack() as running:
+        provider = await running.enter_async_context(played_provider())
+        host = await running.enter_async_context(played_host())
+        outside.play_on(provider, host)
+        deploying = deployment(folder, provider.url, **SETTINGS)
+        deployed = await asyncio.to_thread(running.enter_context, deploying)
+        target = await asyncio.to_thread(Target, deployed)
+        tenants = {shop: _open(shop, deployed, host.url()) for shop in record.shops}
+        http = await running.enter_async_context(client(deployed.url))
+        customers = [Customer(http, tenants[each.shop], each) for each in record.errands.values()]
+
+        await _storm(seed, customers, target, outside, record)
+        record.leftovers = await _leftovers(deployed)
+        target.check()
+        for customer in customers:
+            await customer.look_back()
+        for shop, tenant in tenants.items():
+            usage = await http.get("/v1/usage", headers={"X-Api-Key": tenant.secret_key})
+            record.booked[shop] = usage.raise_for_status().json(parse_float=Decimal)["spend_usd"]
+    return record
+
+
+def _open(shop: Shop, deployed: Deployment, host_url: str) -> Tenant:
+    tools = [
+        tool(READ, host_url),
+        tool(IDEMPOTENT_WRITE, host_url, kind="write", idempotent=True),
+        tool(PLAIN_WRITE, host_url, kind="write"),
+    ]
+    return deployed.tenant(
+        tools,
+        shop.plan,
+        monthly_turns=shop.quota,
+        monthly_spend_usd=float(shop.budget),
+        daily_spend_usd=script.PLENTY,  # A run may cross midnight.
+    )
+
+
+async def _storm(
+    seed: int, customers: list[Customer], target: Target, outside: Outside, record: Record
+) -> None:
+    """Blows fall at fixed places among the errands, so a fast machine escapes none of them."""
+    between = min(MOST_TURNS_BETWEEN_BLOWS, max(len(customers) // (len(BLOWS) + 1), 1))
+    blows = script.dealt(f"{seed} blows", list(BLOWS))
+    aims = script.dealt(f"{seed} aims", ["provider", "write"])
+    slots, one_blow = asyncio.Semaphore(AT_ONCE), asyncio.Lock()
+    began = time.monotonic()
+
+    async def strike(blow: str, aim: str, place: int) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(outside.next_request(aim), AIMING_SECONDS)
+        target.check()
+        print(f"{time.monotonic() - began:4.0f} s, turn {place}: {blow}", file=sys.stderr)
+        record.faults[blow] += 1
+        await asyncio.to_thread(BLOWS[blow], target)
+        one_blow.release()
+
+    async with asyncio.TaskGroup() as tasks:
+        for place, customer in enumerate(customers):
+            if place and place % between == 0:
+                await one_blow.acquire()
+                tasks.create_task(strike(next(blows), next(aims), place))
+            await slots.acquire()
+            tasks.create_task(customer.run()).add_done_callback(lambda _: slots.release())
+
+
+async def _leftovers(deployed: Deployment) -> dict[str, int]:
+    """What is still there once Tether has had time to finish."""
+    give_up = time.monotonic() + SETTLING_SECONDS
+    sql = await asyncpg.connect(deployed.postgres.superuser_url)
+    try:
+        while True:
+            left = {
+                name: await sql.fetchval(f"select count(*) from {rows}")
+                for name, rows in LEFTOVERS.items()
+            }
+            if not any(left.values()) or time.monotonic() > give_up:
+                return left
+            await asyncio.sleep(0.5)
+    finally:
+        await sql.close()

@@ -1,0 +1,117 @@
+"""Who asks for what, decided by the seed, and the record of what came of it."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import product
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+READ, IDEMPOTENT_WRITE, PLAIN_WRITE = "get_order", "refund_order", "cancel_order"
+WRITES = (IDEMPOTENT_WRITE, PLAIN_WRITE)
+PROMPTS = {
+    READ: "Where is my order {}?",
+    IDEMPOTENT_WRITE: "Please refund order {}.",
+    PLAIN_WRITE: "Please cancel order {}.",
+}
+DELIVERIES = ("wait", "stream", "async")
+APPROVALS = ("confirm", "yes")
+REFUSALS = ("reject", "no", "leave")
+PLENTY = 10**6
+STARTER_TURN_USD = Decimal("0.06")  # About what the played provider bills for one.
+
+
+@dataclass(frozen=True)
+class Shop:
+    """A tenant, by its limits."""
+
+    name: str
+    plan: str
+    budget: Decimal = Decimal(PLENTY)
+    quota: int = PLENTY
+
+
+@dataclass
+class Message:
+    """What its sender saw."""
+
+    prompt: str
+    delivery: str
+    sendings: int = 0
+    turn_ids: set[str] = field(default_factory=set)
+    answer: dict[str, Any] | None = None
+    reread: dict[str, Any] | None = None  # The answer, fetched again after the last fault.
+
+    @property
+    def outcome(self) -> str | None:
+        return self.answer and self.answer["meta"]["outcome"]
+
+
+@dataclass
+class Errand:
+    """One customer's conversation about an order that is nobody else's."""
+
+    order: int
+    shop: Shop
+    tool: str
+    decision: str | None
+    delivery: str
+    resends: bool  # Sends each message again, even after its answer.
+
+    # The customer's record.
+    messages: list[Message] = field(default_factory=list)
+    action_id: str | None = None
+    is_approved: bool = False  # From just before the approval is sent.
+    status: str | None = None  # The action's, after the last fault.
+    surprises: list[str] = field(default_factory=list)
+
+    # The provider's.
+    billed: Decimal = Decimal(0)
+
+    # The host's.
+    turns_seen: set[str] = field(default_factory=set)
+    write_keys: list[str] = field(default_factory=list)  # Of each request for the write.
+    was_written: bool = False
+    was_unapproved: bool = False
+
+
+@dataclass
+class Record:
+    shops: list[Shop]
+    errands: dict[int, Errand]
+    faults: Counter[str] = field(default_factory=Counter)
+    booked: dict[Shop, Decimal] = field(default_factory=dict)  # The spend that Tether reports.
+    leftovers: dict[str, int] = field(default_factory=dict)
+
+
+def dealt(seed: str, cards: Sequence[T]) -> Iterator[T]:
+    """Shuffled again each time it runs out, so even a short run meets every card."""
+    chance = random.Random(seed)
+    while True:
+        yield from chance.sample(cards, len(cards))
+
+
+def write(seed: int, turns: int) -> Record:
+    half_a_share = turns // 10
+    shops = [
+        *(Shop(plan, plan) for plan in ("starter", "growth", "scale")),
+        Shop("tight budget", "starter", budget=half_a_share * STARTER_TURN_USD),
+        Shop("tight quota", "starter", quota=half_a_share),
+    ]
+    wishes = [*product(WRITES, 2 * APPROVALS + REFUSALS), *[(READ, None)] * 6]
+    deals = zip(
+        range(1000, 1000 + turns),
+        dealt(f"{seed} shops", shops),
+        dealt(f"{seed} wishes", wishes),
+        dealt(f"{seed} deliveries", DELIVERIES),
+        dealt(f"{seed} resends", [True, False, False, False]),
+        strict=False,
+    )
+    errands = {
+        order: Errand(order, shop, *wish, delivery, resends)
+        for order, shop, wish, delivery, resends in deals
+    }
+    return Record(shops, errands)

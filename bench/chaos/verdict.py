@@ -1,0 +1,117 @@
+"""Which promises a run broke, and whether enough happened in it to tell."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from bench.chaos.blows import BLOWS
+from bench.chaos.outside import FAULTS
+from bench.chaos.script import (
+    APPROVALS,
+    DELIVERIES,
+    PLAIN_WRITE,
+    REFUSALS,
+    WRITES,
+    Errand,
+    Message,
+    Record,
+)
+
+LEAST_ANSWERED = 1 / 3  # Of the errands. A fifth are meant to run into a cap.
+
+
+def broken(record: Record) -> dict[str, list[str]]:
+    """The cases against each promise. All are empty after a good run."""
+
+    def orders(is_guilty: Callable[[Errand], object]) -> list[str]:
+        return [repr(errand) for errand in record.errands.values() if is_guilty(errand)]
+
+    return {
+        "accepted turns lost": orders(lambda errand: any(map(_is_lost, errand.messages))),
+        "turns doubled": orders(_has_doubled_turn),
+        "writes doubled": orders(_has_doubled_write),
+        "writes unapproved": orders(lambda errand: errand.was_unapproved),
+        "actions misreported": orders(_is_misreported),
+        "caps passed": list(_caps_passed(record)),
+        "spend unbooked": list(_unbooked(record)),
+        "unexpected responses": orders(lambda errand: errand.surprises),
+        "rows left": [f"{count} {name}" for name, count in record.leftovers.items() if count],
+    }
+
+
+def _is_lost(message: Message) -> bool:
+    """An apology counts as an answer only when the turn had run into a ceiling."""
+    if message.answer is None:
+        return True
+    if message.outcome == "no_answer" and not message.answer["meta"]["explain"]["ceiling"]:
+        return True
+    return bool(message.turn_ids) and message.reread != message.answer
+
+
+def _has_doubled_turn(errand: Errand) -> bool:
+    known = errand.turns_seen.union(*(message.turn_ids for message in errand.messages))
+    return len(known) > len(errand.messages)
+
+
+def _has_doubled_write(errand: Errand) -> bool:
+    """A host that honours keys acts once for each key. Any other may act on every request."""
+    return len(errand.write_keys if errand.tool == PLAIN_WRITE else set(errand.write_keys)) > 1
+
+
+def _is_misreported(errand: Errand) -> bool:
+    if errand.action_id is None:
+        return False
+    if not errand.is_approved:
+        return errand.status != ("pending" if errand.decision == "leave" else "rejected")
+    return errand.status not in ("unknown", "succeeded" if errand.was_written else "failed")
+
+
+def _caps_passed(record: Record) -> Iterator[str]:
+    for shop in record.shops:
+        bills = [e.billed for e in record.errands.values() if e.shop == shop and e.billed]
+        if sum(bills) > shop.budget:
+            yield f"{shop} was billed {sum(bills)}"
+        if len(bills) > shop.quota:
+            yield f"{shop} was billed for {len(bills)} turns"
+
+
+def _unbooked(record: Record) -> Iterator[str]:
+    """A lost attempt is booked at its worst case, so the books may be over, but never under."""
+    for shop, booked in record.booked.items():
+        billed = sum(errand.billed for errand in record.errands.values() if errand.shop == shop)
+        if booked < billed:
+            yield f"{shop} was billed {billed}, and {booked} is booked"
+
+
+def happenings(record: Record) -> Counter[str]:
+    happened = record.faults.copy()
+    for errand in record.errands.values():
+        for message in errand.messages:
+            happened.update(["turns", f"outcome: {message.outcome}"])
+            happened[f"answered by {message.delivery}"] += message.outcome == "answered"
+            happened["messages sent again"] += message.sendings > 1
+        if errand.action_id:
+            happened.update([f"decision: {errand.decision}", f"action: {errand.status}"])
+            happened[f"{errand.tool} written on {errand.decision}"] += errand.was_written
+            happened["writes asked for again"] += len(errand.write_keys) > 1
+    return +happened
+
+
+def missing(record: Record) -> list[str]:
+    """A Tether that refused everything would break no promise, so all of this must happen too."""
+    happened = happenings(record)
+    needed = [
+        *BLOWS,
+        *FAULTS,
+        *(f"answered by {delivery}" for delivery in DELIVERIES),
+        *(f"{tool} written on {approval}" for tool in WRITES for approval in APPROVALS),
+        *(f"decision: {refusal}" for refusal in REFUSALS),
+        "outcome: over_budget",
+        "outcome: over_quota",
+        "action: succeeded",
+        "messages sent again",
+        "writes asked for again",
+    ]
+    absent = [name for name in needed if not happened[name]]
+    if happened["outcome: answered"] < LEAST_ANSWERED * len(record.errands):
+        absent.append("enough answers from the model")
+    return absent
