@@ -31,10 +31,7 @@ def create_app(services: Services, temporal: Client) -> FastAPI:
         expose_headers=["Retry-After", "Location"],
     )
     for module in pkgutil.iter_modules(routes.__path__):
-        try:
-            app.include_router(importlib.import_module(f"api.routes.{module.name}").router)
-        except Exception as error:  # TEMPORARY
-            print(f"SKIPPED api.routes.{module.name}: {error!r}")
+        app.include_router(importlib.import_module(f"api.routes.{module.name}").router)
     return app
 
 
