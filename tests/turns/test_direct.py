@@ -3,6 +3,7 @@
 import pytest
 from starlette.responses import Response
 
+from tests.knowledge.shelf import add
 from tests.peers.provider import fail
 from tests.product import ok
 from tether.blocks import render
@@ -71,6 +72,21 @@ async def test_the_hosts_error_is_not_shown(shop, host, status, outcome):
 
     assert answer["meta"]["outcome"] == outcome
     assert "stack trace" not in answer["text"]
+
+
+@pytest.mark.parametrize("result", [{}, Response(status_code=404), Response(status_code=400)])
+async def test_a_document_answers_what_a_tool_could_not(shop, host, result):
+    query = {"type": "object", "properties": {"query": {"type": "string"}}}
+    await shop.register(
+        shop.tool("search_prices", domain="prices", parameters=query, direct=["price"])
+    )
+    host.on("/search_prices", result)
+    await add(shop, "Delivery", "## Times\n\nTwo days.\n\n## Prices\n\nFive lari in town.")
+
+    answer = await shop.customer().chat("What is the price of delivery?")
+
+    assert len(host.requests) == 1
+    assert answer["text"] == "Prices\n\nFive lari in town.\n\nSource: Delivery"
 
 
 async def test_a_write_is_staged_like_any_other(shop, host):

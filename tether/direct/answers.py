@@ -6,6 +6,7 @@ from typing import Any
 from tether.blocks import Block, LinkBlock, TextBlock, is_safe_url, parse
 from tether.direct import fields
 from tether.direct.arguments import read_arguments
+from tether.knowledge.chunking import excerpt
 from tether.knowledge.retrieval import Passage
 from tether.language.notice import Notice
 from tether.tools.tool import Tool
@@ -48,10 +49,9 @@ class Quote:
 def plan(
     work: Work, understanding: Understanding, grounding: Grounding
 ) -> Use | Ask | Quote | None:
-    quote = next((Quote(best) for best in grounding.passages[:1] if best.clear), None)
     tool = work.profile.tools.get(understanding.route.pick or "")
     if tool is None or tool.direct is None:
-        return quote
+        return quote(understanding, grounding)
     language = understanding.language.detected
     reading = read_arguments(
         tool.open_parameters,
@@ -61,6 +61,13 @@ def plan(
     if not reading.missing:
         return Use(tool, reading.arguments)
     return Ask(tool, reading.missing)
+
+
+def quote(understanding: Understanding, grounding: Grounding) -> Quote | None:
+    if not (grounding.passages and (best := grounding.passages[0]).clear):
+        return None
+    text = excerpt(best.title, best.text, understanding.prompt)
+    return Quote(best.model_copy(update={"text": text}))
 
 
 def quoted(passage: Passage, language: str) -> list[Block]:
@@ -75,10 +82,12 @@ def asked(ask: Ask, language: str) -> list[Block]:
     return [TextBlock(text=MISSING.say(language, names=names))]
 
 
-def shown(tool: Tool, result: Result, language: str) -> list[Block]:
-    """Nothing if the call failed, or only staged a write."""
-    if result.status == "ok" and (found := fields.show(result.text, tool.direct or [])):
-        return [TextBlock(text=FOUND.say(language)), *found]
-    if result.status == "ok" or result.http_status == 404:
-        return [TextBlock(text=NOT_FOUND.say(language))]
-    return []
+def found(tool: Tool, result: Result, language: str) -> list[Block]:
+    shown = fields.show(result.text, tool.direct or []) if result.status == "ok" else []
+    return shown and [TextBlock(text=FOUND.say(language)), *shown]
+
+
+def not_found(result: Result, language: str) -> list[Block]:
+    """Nothing if the call failed, and so does not show that there is nothing."""
+    is_answer = result.status == "ok" or result.http_status == 404
+    return [TextBlock(text=NOT_FOUND.say(language))] if is_answer else []

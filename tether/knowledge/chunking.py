@@ -12,6 +12,7 @@ CHUNK_CHARACTERS = 1200
 WINDOW_CHARACTERS = 32_000
 
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.{0,200})$", re.MULTILINE)
+_SECTION_START = re.compile(r"^(?=#{1,6}[ \t])", re.MULTILINE)
 _SPLITTER = MarkdownSplitter(CHUNK_CHARACTERS)
 
 Piece = tuple[str, list[int]]  # A chunk's text and its terms.
@@ -43,6 +44,20 @@ def pieces(title: str, text: str) -> Iterator[Piece]:
             yield shown, terms.of_chunk(shown, context)
     if waiting:
         yield waiting, terms.of_chunk(waiting, title)
+
+
+def excerpt(title: str, text: str, question: str) -> str:
+    """The sections of a chunk that hold the most of a question's words."""
+    asked = terms.of_question(question).words
+
+    def shared(section: str) -> int:
+        held = {packed >> terms.TERM_SHIFT for packed in terms.of_chunk(section, title)}
+        return sum(any(reading.is_among(held) for reading in word) for word in asked)
+
+    sections = [part for part in _SECTION_START.split(text) if _HEADING.sub("", part).strip()]
+    counts = [shared(section) for section in sections]
+    best = [section for section, n in zip(sections, counts, strict=True) if n == max(counts)]
+    return text if best == sections else "".join(best).strip()
 
 
 def _above(trail: dict[int, str], level: int) -> dict[int, str]:

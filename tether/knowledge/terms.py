@@ -48,7 +48,7 @@ _VAGUE = """
 long soon far often take get got make go come give put say see look find use try help happen offer
 provide available possible time day week month year today tomorrow now last next new good best one
 thing way people
-долго скоро делать сделать получить взять дать занимает помочь бывает время день дней неделя месяц
+долго скоро идет идут идти делать сделать получить взять дать занимает помочь бывает время день дней неделя месяц
 год сегодня завтра сейчас новый хороший один люди
 ხანი ხანში მალე სჭირდება ხდება მოხდება შემიძლია შეგიძლიათ შესაძლებელი გავაკეთო მივიღო დრო დღე კვირა
 თვე წელი დღეს ხვალ ახლა ახალი კარგი ერთი ხალხი

@@ -74,17 +74,27 @@ def _by_model(work: Work) -> Draft | None:
 
 
 def _direct(work: Work, understanding: Understanding) -> Draft | None:
-    language = understanding.language.reply
-    match direct.plan(work, understanding, work.need(GROUNDING, Grounding)):
-        case direct.Quote(passage):
-            return Draft("direct", direct.quoted(passage, language), passages=[passage])
+    language, grounding = understanding.language.reply, work.need(GROUNDING, Grounding)
+    match direct.plan(work, understanding, grounding):
+        case direct.Quote() as quote:
+            return _quoted(quote, language)
         case direct.Ask() as ask:
             return Draft("direct", direct.asked(ask, language))
-        case direct.Use(tool):
-            called = calls.of_round(work, DIRECT_ROUND)
-            shown = direct.shown(tool, called[0].result, language) if called else []
-            return Draft("direct", shown, _staged(called)) if shown or _staged(called) else None
+        case direct.Use(tool) if called := calls.of_round(work, DIRECT_ROUND):
+            if staged := _staged(called):
+                return Draft("direct", staged=staged)
+            if found := direct.found(tool, called[0].result, language):
+                return Draft("direct", found)
+            # "What does delivery cost?" reads as a search for a product, and a document answers it.
+            if instead := direct.quote(understanding, grounding):
+                return _quoted(instead, language)
+            if not_found := direct.not_found(called[0].result, language):
+                return Draft("direct", not_found)
     return None
+
+
+def _quoted(quote: direct.Quote, language: str) -> Draft:
+    return Draft("direct", direct.quoted(quote.passage, language), passages=[quote.passage])
 
 
 def _staged(called: list[Called]) -> list[Called]:
