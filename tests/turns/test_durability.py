@@ -43,6 +43,21 @@ async def test_another_worker_finishes_a_killed_workers_turns(start, provider, h
     assert (usage["turns"], usage["reserved_usd"]) == (2, 0)
 
 
+async def test_a_turn_does_not_wait_for_what_its_dead_attempt_holds(start, provider):
+    product = await start(with_worker=False, burst_seconds=0)
+    tenant = await product.tenant("starter", limits={"daily_spend_usd": 0.06})  # One worst case.
+    await tenant.register(tenant.tool())
+    provider.respond = held = Held(say("Lost."))
+    async with product.worker_process() as doomed:
+        accepted = await tenant.send_async(QUESTION)
+        await held.reached.wait()
+        doomed.kill()
+
+    async with product.worker():
+        assert (await tenant.answer(accepted))["meta"]["outcome"] == "over_budget"
+    assert len(provider.requests) == 1
+
+
 async def test_a_turn_whose_scratch_is_lost_begins_again(shop, provider, host, sql):
     host.on("/get_order", held := Held({"status": "shipped"}))
     provider.respond = lambda request: say("Shipped.") if request.tool_results else call(ORDER)

@@ -93,6 +93,10 @@ class Metered:
             async with self.services.db.tenant(self.tenant.id) as tx:
                 if await ledger.reserve(tx, self.tenant, reservation):
                     return
+            if self.turn_id and self.purpose == "answer":
+                # What stands in the way may be this turn's own, held by a worker that died.
+                async with self.services.db.tenant(self.tenant.id) as tx:
+                    await ledger.settle_abandoned(tx, self.tenant, self.turn_id)
             await asyncio.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         raise ProviderError("unavailable")

@@ -33,9 +33,6 @@ async def obtain(services: Services, work: Work, step: ModelCall, attempt: int) 
         return _summary(stored, work, step)
     if work.is_handed_off:
         return Replied(outcome="handoff")
-    if attempt > 1:
-        async with services.db.tenant(work.tenant.id) as tx:
-            await ledger.settle_abandoned(tx, work.tenant, work.turn.id)
     try:
         async with Stream(services.db, work.turn) as stream:
             replied = _summary(await _complete(services, work, step, stream), work, step)
