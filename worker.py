@@ -44,6 +44,12 @@ ACTIVITIES = [
     PreviewActivities,
     ReconcileStep,
 ]
+# It still guards each run, without importing Tether again for it.
+SANDBOX = SandboxedWorkflowRunner(
+    restrictions=SandboxRestrictions.default.with_passthrough_modules(
+        "activities", "models", "tether", "workflows.client"
+    )
+)
 
 
 def build(services: Services, temporal: Client) -> Worker:
@@ -61,12 +67,7 @@ def build(services: Services, temporal: Client) -> Worker:
             if hasattr(method, "__temporal_activity_definition")
         ],
         interceptors=[Supervision(admission)],
-        # The sandbox still guards each run, without importing Tether again for it.
-        workflow_runner=SandboxedWorkflowRunner(
-            restrictions=SandboxRestrictions.default.with_passthrough_modules(
-                "activities", "models", "tether", "workflows.client"
-            )
-        ),
+        workflow_runner=SANDBOX,
         tuner=WorkerTuner.create_composite(
             workflow_supplier=admission,
             activity_supplier=FixedSizeSlotSupplier(slots),
