@@ -49,6 +49,16 @@ async def test_it_asks_for_what_is_missing_and_takes_the_reply(shop, host):
     assert host.requests[0].json["arguments"] == {"order_id": "1042"}
 
 
+async def test_a_general_question_is_quoted_rather_than_asked_for_an_id(shop):
+    await add(shop, "Delivery", "Couriers deliver orders from ten to seven.")
+
+    general = await shop.customer().chat("When do couriers deliver orders?")
+    personal = await shop.customer().chat("When do couriers deliver my order?")
+
+    assert "from ten to seven" in general["text"]
+    assert personal["text"] == "To do that, I need: order id."
+
+
 async def test_a_tool_that_did_not_opt_in_is_not_called(shop, host):
     answer = await shop.customer().chat("Show me invoice 77")
 

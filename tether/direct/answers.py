@@ -8,6 +8,7 @@ from tether.direct import fields
 from tether.direct.arguments import read_arguments
 from tether.knowledge.chunking import excerpt
 from tether.knowledge.retrieval import Passage
+from tether.knowledge.terms import of_question
 from tether.language.notice import Notice
 from tether.tools.tool import Tool
 from tether.turns.calls import Result
@@ -60,7 +61,9 @@ def plan(
     )
     if not reading.missing:
         return Use(tool, reading.arguments)
-    return Ask(tool, reading.missing)
+    # "When do couriers deliver?" suits a tool that tracks an order, but is about nobody's order.
+    is_general = tool.kind == "read" and not of_question(understanding.prompt).personal
+    return (is_general and quote(understanding, grounding)) or Ask(tool, reading.missing)
 
 
 def quote(understanding: Understanding, grounding: Grounding) -> Quote | None:
