@@ -24,8 +24,12 @@ QUESTION = "Where is my order 1042?"
 
 
 def portable(fields):
-    """Without what tells of the machine that recorded it."""
-    return {name: value for name, value in fields.items() if name not in ("identity", "stackTrace")}
+    """Without the paths and the `pid@host` names of the machine that recorded it."""
+    return {
+        name: value
+        for name, value in fields.items()
+        if name != "stackTrace" and not (isinstance(value, str) and "@" in value)
+    }
 
 
 @pytest.fixture
