@@ -1,4 +1,10 @@
-import georgian from "./ka.js";
+// A model wrote the Georgian; no native speaker has checked it.
+
+import labels from "./ka/labels.js";
+import parts from "./ka/parts.js";
+import screens from "./ka/screens.js";
+
+const georgian = { ...labels, ...parts, ...screens };
 
 export let language = "en";
 

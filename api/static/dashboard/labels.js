@@ -94,14 +94,65 @@ export const keyKind = labels(() => ({
   ci: [t("CI: files suggestions")],
 }));
 
+export const auditEvent = labels(() => ({
+  "action.staged": [t("Action prepared")],
+  "action.confirmed": [t("Action approved")],
+  "action.rejected": [t("Action rejected")],
+  "action.expired": [t("Action expired")],
+  "action.succeeded": [t("Action succeeded")],
+  "action.failed": [t("Action failed")],
+  "action.unknown": [t("Action's result unknown")],
+  "action.erased_in_doubt": [t("Action erased with its result unknown")],
+  "catalog.replaced": [t("Tools changed")],
+  "context_sections.replaced": [t("Context sections changed")],
+  "conversation.handoff": [t("Conversation handed to staff")],
+  "conversation.released": [t("Conversation released")],
+  "conversation.erased": [t("Conversation erased")],
+  "crawl.started": [t("Reading of a site begun")],
+  "crawl.deleted": [t("Site forgotten")],
+  "credential.stored": [t("Credential stored")],
+  "credential.deleted": [t("Credential deleted")],
+  "customer.exported": [t("Customer's data exported")],
+  "customer.erased": [t("Customer's data erased")],
+  "document.added": [t("Document added")],
+  "document.replaced": [t("Document replaced")],
+  "document.deleted": [t("Document deleted")],
+  "event.redelivered": [t("Event sent again")],
+  "key.created": [t("Key made")],
+  "key.revoked": [t("Key revoked")],
+  "pack.registered": [t("Domain pack saved")],
+  "pack.restored": [t("Domain pack restored")],
+  "preferences.deleted": [t("Preferences deleted")],
+  "signing_secret.rotated": [t("Signing secret rotated")],
+  "staff.added": [t("Member added")],
+  "staff.removed": [t("Member removed")],
+  "staff.link_issued": [t("Sign-in link made")],
+  "staff.signed_in": [t("Signed in")],
+  "suggestion.filed": [t("Suggestion received")],
+  "suggestion.accepted": [t("Suggestion accepted")],
+  "suggestion.dismissed": [t("Suggestion dismissed")],
+  "tenant.created": [t("Account opened")],
+  "tenant.changed": [t("Settings changed")],
+  "webhook.set": [t("Webhook set")],
+  "webhook.removed": [t("Webhook removed")],
+}));
+
 /** A visitor's id is their proof of ownership, so only its end is shown. */
 export function ownerName({ kind, id }) {
   if (kind === "visitor") return t("Visitor {id}", { id: id.slice(-4) });
-  if (kind === "customer") return t("Customer {id}", { id });
+  if (kind === "customer") return /^customer/i.test(id) ? id : t("Customer {id}", { id });
   return actorName(id);
 }
 
+const unnamedActor = labels(() => ({
+  visitor: [t("A visitor")],
+  customer: [t("A customer")],
+  admin: [t("The operator")],
+  tether: ["Tether"],
+}));
+
 export function actorName(actor) {
+  if (!actor.includes(":")) return unnamedActor(actor);
   const id = actor.replace(/^staff:/, "");
   if (id.startsWith("key:")) return t("API key {id}", { id: id.slice(4, 12) });
   return id;

@@ -11,11 +11,12 @@ const REFRESH_SECONDS = 3;
 function Entry({ conversation, isOpen }) {
   const { id, owner, handed_off: isHandedOff, last_message: last } = conversation;
   const awaitsReply = isHandedOff && last?.role !== "staff";
+  const speaker = { assistant: t("Assistant"), staff: t("Staff") }[last?.role];
   return html`<li>
     <a href=${link(`inbox/${id}`)} aria-current=${isOpen} class=${awaitsReply ? "awaiting" : null}>
       <strong class="clipped">${ownerName(owner)}</strong>
       <small><${When} at=${conversation.updated_at} /></small>
-      <span class="clipped muted">${last?.text.slice(0, 200)}</span>
+      <span class="clipped muted">${speaker && `${speaker}: `}${last?.text.slice(0, 200)}</span>
       ${awaitsReply && html`<i role="img" aria-label=${t("Awaits a reply")}></i>`}
     </a>
   </li>`;
@@ -40,7 +41,7 @@ export function Inbox({ id }) {
     <h1>${t("Inbox")}</h1>
     <div class="threads">
       <${Group} title=${t("With staff")} status="handed_off" none=${t("Nobody is waiting.")} openId=${id} />
-      <${Group} title=${t("With the assistant")} status="open" none=${t("No conversations yet.")} openId=${id} />
+      <${Group} title=${t("With the assistant")} status="open" none=${t("No conversations.")} openId=${id} />
     </div>
     <div class="thread">
       ${id

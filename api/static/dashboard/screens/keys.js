@@ -55,7 +55,7 @@ export function Keys({ session }) {
   const [secret, setSecret] = useState(null);
   const onIssued = (issued) => setSecret(issued.key ?? issued.signing_secret);
   const columns = [
-    [t("Key"), ({ kind, hint }) => html`${keyKind(kind)}<small><code>${hint}</code></small>`],
+    [t("Key"), ({ kind, hint }) => html`${keyKind(kind)}<small><code>…${hint}</code></small>`],
     [t("Status"), (key) => html`<${Standing} of=${key} />`],
     [t("Added"), ({ created_at }) => html`<${When} at=${created_at} />`],
     [

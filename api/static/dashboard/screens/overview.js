@@ -86,13 +86,18 @@ function Plots({ turns, spend, usage }) {
       ]}
     />
     ${spend && usage && html`<${Spend} spend=${spend} usage=${usage} />`}
-    <${Card} title=${t("Outcomes")}>
-      <${Shares}
-        counts=${turns.outcomes}
-        labels=${outcome}
-        href=${(code) => link("turns", { outcome: code })}
-      />
-    <//>
+    <div class="stack">
+      <${Card} title=${t("Outcomes")}>
+        <${Shares}
+          counts=${turns.outcomes}
+          labels=${outcome}
+          href=${(code) => link("turns", { outcome: code })}
+        />
+      <//>
+      <${Card} title=${t("Languages")}>
+        <${Shares} counts=${turns.languages} labels=${languageName} />
+      <//>
+    </div>
   </div>`;
 }
 
@@ -112,12 +117,7 @@ export function Overview({ query, waiting, session }) {
           ? html`
               <${Headlines} turns=${turns} spend=${spend} />
               <${Plots} turns=${turns} spend=${spend} usage=${usage} />
-              <div class="columns lopsided">
-                <${Unanswered} days=${days} />
-                <${Card} title=${t("Languages")}>
-                  <${Shares} counts=${turns.languages} labels=${languageName} />
-                <//>
-              </div>
+              <${Unanswered} days=${days} />
             `
           : html`<${Card}>
               <${Empty} icon="chart-column">

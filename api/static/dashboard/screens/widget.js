@@ -8,6 +8,7 @@ import { Card, Code, Loaded, Page, tetherUrl } from "../parts/basics.js";
 import { Act, Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 
+const DEFAULT_COLOUR = "#2f55d4"; // The widget's own, which a tag without a colour gets.
 const ESCAPES = { "&": "&amp;", '"': "&quot;", "<": "&lt;" };
 const escaped = (text) => text.replace(/[&"<]/g, (character) => ESCAPES[character]);
 
@@ -42,10 +43,10 @@ function Tag({ tenant }) {
   return html`<${Card} title=${t("2. Paste the tag")} about=${t("On every page that should have the assistant.")}>
     <div class="fields" onInput=${onInput}>
       <${Field} label=${t("Title")} name="title" value=${tenant.name} />
-      <${Field} label=${t("Colour")} name="color" type="color" value="#0f766e" />
+      <${Field} label=${t("Colour")} name="color" type="color" value=${DEFAULT_COLOUR} />
       <${Field} label=${t("Position")} name="position" options=${[["right", t("Right")], ["left", t("Left")]]} />
     </div>
-    <${Code} text=${`<script async src="${tetherUrl()}/widget.js"${attributes.join("")}></script>`} />
+    <${Code} text=${`<script defer src="${tetherUrl()}/widget.js"${attributes.join("")}></script>`} />
     ${!key &&
     html`<div class="row">
       <${Act} class="primary" label=${t("Fill in a new key")} run=${issue} />

@@ -20,7 +20,17 @@ export function Message(props) {
   `;
 }
 
-const Notice = ({ entry }) => html`<${Text} class="note" text=${entry.text} />`;
+/** What happened, and under it any details that the host gave. */
+function Notice({ entry: { blocks }, words }) {
+  const [headline, ...details] = blocks;
+  return html`
+    <${Text} class="note" text=${headline.text} />
+    ${details.length > 0 &&
+    html`<div class="bubble">
+      ${details.map((block) => html`<${Block} block=${block} words=${words} />`)}
+    </div>`}
+  `;
+}
 
 function Prompt({ entry: { text, unsent }, conversation, words, keepFocus }) {
   const isWaiting = unsent && !unsent.problem && !conversation.isReachable;
