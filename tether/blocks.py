@@ -76,10 +76,13 @@ def parse(markdown: str) -> list[Block]:
     """Never raises. HTML stays text, images are dropped, and links follow their sentence."""
     markdown = markdown.encode(errors="ignore").decode()
     if len(markdown) > MAX_MARKDOWN_CHARACTERS:
-        return [TextBlock(text=markdown.strip().replace("\0", ""))]
+        return _as_written(markdown)
     parser = _WITH_TABLES if _most_cells(markdown) <= MAX_TABLE_CELLS else _WITHOUT_TABLES
+    parsed = parser.parse(markdown)
+    if any(token.level + 1 >= parser.options.maxNesting for token in parsed):
+        return _as_written(markdown)  # The parser drops what lies deeper.
     blocks: list[Block] = []
-    for tokens in _top_level(parser.parse(markdown)):
+    for tokens in _top_level(parsed):
         links = _links(tokens)
         block = _block(tokens)
         is_only_a_link = len(links) == 1 and block == TextBlock(text=links[0].text)
@@ -87,6 +90,10 @@ def parse(markdown: str) -> list[Block]:
             blocks.append(block)
         blocks += links
     return blocks
+
+
+def _as_written(markdown: str) -> list[Block]:
+    return [TextBlock(text=markdown.strip().replace("\0", ""))]
 
 
 def render(blocks: Iterable[Block]) -> str:

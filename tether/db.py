@@ -27,6 +27,7 @@ OUTAGES = (
     asyncpg.OperatorInterventionError,
     asyncpg.TooManyConnectionsError,
     asyncpg.InterfaceError,
+    asyncpg.InternalClientError,  # A connection used between the server's farewell and its close.
 )
 
 

@@ -121,10 +121,14 @@ def _look_up(model: str, base_url: str | None) -> "ModelInfo | None":
 
     name = model.lower()
     snapshot = get_snapshot()
-    # A host that the list does not know is taken for a gateway to the model's maker.
-    known_host = any(re.match(p.api_pattern, base_url or "") for p in snapshot.providers)
+    # A host that the list does not know is taken for a gateway to the model's maker, or to OpenAI.
+    sellers = [
+        *(p.id for p in snapshot.providers if re.match(p.api_pattern, base_url or "")),
+        *(p.id for p in snapshot.providers if p.model_match and p.model_match.is_match(name)),
+        "openai",
+    ]
     try:
-        _, found = snapshot.find_provider_model(name, None, None, base_url if known_host else None)
+        _, found = snapshot.find_provider_model(name, None, sellers[0], None)
     except LookupError:
         return None
     # The list also matches by prefix and substring, which would price a stranger as its namesake.
