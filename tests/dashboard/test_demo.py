@@ -1,4 +1,4 @@
-"""What `make demo` opens on, with no model."""
+"""What `make demo` opens on, with no model: the shop's widget, and its staff's dashboard."""
 
 import pytest
 from playwright.async_api import expect
@@ -7,6 +7,7 @@ from demo import launch
 from demo.storefront import FOR_ANYONE, FOR_CUSTOMERS
 from demo.words import translate
 from tests.browser import DESKTOP, PHONE, assert_accessible
+from tests.dashboard.desk import Desk
 from tests.product import ADMIN_KEY, Client, eventually, ok
 from tests.widget.site import Chat
 
@@ -32,7 +33,7 @@ def staff(modelless, shop):
     ("language", "viewport", "scheme"),
     [("en", DESKTOP, "light"), ("ka", PHONE, "dark"), ("ru", DESKTOP, "dark")],
 )
-async def test_every_suggestion_works(shop, staff, open_page, language, viewport, scheme):
+async def test_the_whole_walk(shop, staff, open_page, language, viewport, scheme):
     async def is_indexed():
         documents = ok(await staff.get("/v1/knowledge"))["documents"]
         return all(document["status"] == "ready" for document in documents)
@@ -50,12 +51,15 @@ async def test_every_suggestion_works(shop, staff, open_page, language, viewport
     await chat.say(cancel)
     await chat.card.locator(".confirm").click()
     await expect(page.locator("#orders li:has(.cancelled)")).to_contain_text("1043")
+    await expect(chat.thread.locator(".event li").last).to_have_text("status: cancelled")
 
     await chat.say(refund)
     await expect(chat.card).to_contain_text("1038")
     await expect(chat.card.get_by_role("button")).to_have_count(0)
-    [action] = ok(await staff.get("/v1/actions", params={"status": "pending"}))["actions"]
-    ok(await staff.post(f"/v1/actions/{action['id']}/confirm"))
+    desk = Desk(await open_page(shop.links["Dashboard"], viewport=viewport))
+    await desk.follow("Actions to approve")
+    await expect(desk.main.locator(".action")).to_contain_text('"order_id": "1038"')
+    await desk.press("Approve")
     await expect(page.locator("#orders li:has(.refunded)")).to_contain_text("1038")
     await expect(page.locator(".action.succeeded")).to_have_count(2)
 
@@ -66,11 +70,18 @@ async def test_every_suggestion_works(shop, staff, open_page, language, viewport
 
     await chat.say(person)
     await expect(chat.answers).to_have_count(6)
-    waiting = ok(await staff.get("/v1/conversations", params={"status": "handed_off"}))
-    path = f"/v1/conversations/{waiting['conversations'][0]['id']}/messages"
-    ok(await staff.post(path, json={"text": "Here to help."}))
+    await desk.page.get_by_role("link", name="Inbox").click()
+    await desk.follow("Awaits a reply")
+    await desk.submit({"Write a reply": "Here to help."})
     await expect(chat.thread.locator(".staff")).to_contain_text("Here to help.")
     await assert_accessible(page)
+    await chat.say("1044")
+    await expect(desk.main.locator(".message.user").last).to_contain_text("1044")
+
+    await desk.press("Release to the assistant")
+    await expect(desk.main.get_by_role("button", name="Take over")).to_be_visible()
+    await chat.say(goods)
+    await expect(chat.answers.nth(6)).to_contain_text("Clay mug")
 
 
 async def test_signing_out_and_in_each_start_a_new_conversation(shop, staff, open_page):

@@ -1,0 +1,77 @@
+from playwright.async_api import expect
+
+from tests.peers.host import reset
+from tests.peers.provider import call, say
+from tests.product import ok
+
+
+async def test_an_unknown_is_resolved_and_a_request_rejected(desk, tenant, provider, host):
+    parameters = {"type": "object", "properties": {"order_id": {"type": ["integer", "string"]}}}
+    await tenant.register(tenant.write_tool(approval="staff", parameters=parameters))
+    host.on("/refund_order", reset())
+    refunds = [("refund_order", {"order_id": order}) for order in (2**53 + 1, "10\u202e42")]
+    provider.script(call(*refunds), say("I have asked."))
+    await tenant.customer().chat("Refund my orders")
+    await desk.go("approvals")
+    cards = desk.main.locator(".action")
+
+    await desk.press("Reject", cards.filter(has_text=r'"10\u202e42"'))
+    await desk.press("Approve", cards.filter(has=desk.page.locator("pre", has_text=str(2**53 + 1))))
+    await desk.press("It happened")
+
+    await expect(cards).to_have_count(0)
+    await expect(desk.main.locator("td .badge")).to_have_count(2)
+    actions = ok(await tenant.get("/v1/actions"))["actions"]
+    assert sorted(action["status"] for action in actions) == ["rejected", "succeeded"]
+    assert len(host.requests) == 1
+
+
+async def test_taking_over_silences_the_assistant_and_a_reply_is_never_lost(desk, tenant):
+    await tenant.customer().chat("Hello", "s")
+    await desk.go("inbox")
+    await desk.follow("Customer 7")
+    await desk.press("Take over")
+    await expect(desk.main.get_by_role("status")).to_contain_text("With staff")
+    assert (await tenant.customer().chat("Anyone?", "s"))["meta"]["outcome"] == "handoff"
+    await expect(desk.main.get_by_role("log")).to_contain_text("Anyone?")
+
+    await desk.page.route("**/messages", lambda route: route.abort(), times=1)
+    await desk.is_refused({"Write a reply": "I am here."}, "cannot be reached")
+    await desk.page.reload()
+    await desk.field("Write a reply").press("Enter")
+
+    await expect(desk.main.locator(".message.staff p")).to_have_text(["I am here."])
+    await expect(desk.field("Write a reply")).to_be_empty()
+
+
+async def test_a_refused_question_is_a_click_from_its_mend(desk, tenant):
+    await tenant.register(tenant.tool())
+    question = "Is there parking for bicycles?"
+    assert (await tenant.chat(question))["meta"]["outcome"] == "out_of_scope"
+    await desk.go("overview?days=7")
+    await desk.follow("Teach its words")
+    await expect(desk.card("Try a message")).to_contain_text("Out of scope")
+    await desk.submit({"Domain": "orders", "Keywords": "parking, bicycles"})
+    await expect(desk.card("Try a message")).to_contain_text("get_order")
+
+    await desk.page.go_back()
+    await desk.follow("Write an answer")
+    await desk.submit({"Answer": "Yes, in the yard."})
+    await expect(desk.row(question)).to_contain_text("Ready")
+    await desk.submit({"Question": "bicycle parking"})
+    await expect(desk.card("Try a search")).to_contain_text("Yes, in the yard.")
+
+
+async def test_the_playground_rehearses_as_a_customer_and_explains(desk, shop, provider, host):
+    provider.script(call(("get_order", {"order_id": "1042"})), say("It has shipped."))
+    await desk.go("playground")
+    await desk.field("Speak as this customer").fill("7")
+    await desk.submit({"Write a message": "Where is my order 1042?"})
+    await expect(desk.main.get_by_role("log")).to_contain_text("It has shipped.")
+    await expect(desk.card("Tool calls")).to_contain_text('"order_id": "1042"')
+    assert host.requests[0].json["owner"] == {"kind": "customer", "id": "7"}
+
+    await desk.follow("Inspect")
+
+    await expect(desk.main).to_contain_text("Rehearsal")
+    await expect(desk.card("Cost").locator("strong")).to_have_text("$0.0003")
