@@ -18,6 +18,18 @@ x-tether: &tether
     TETHER_DATABASE_URL: postgresql://tether:${POSTGRES_TETHER_PASSWORD:?set it in .env, see docs/deploy.md}@postgres/tether
     TETHER_TEMPORAL_ADDRESS: temporal:7233
     TETHER_TEMPORAL_NAMESPACE: default
+    # Every line of .env is passed. These may also come from the shell, to stay off the disk.
+    OPENAI_API_KEY:
+    TETHER_MODEL_API_KEY:
+    TETHER_MODEL_BASE_URL:
+    TETHER_MODEL_API:
+    TETHER_MODEL:
+    TETHER_DEEP_MODEL:
+    TETHER_MODEL_PRICES:
+    TETHER_EMBEDDING_MODEL:
+    TETHER_SMTP_URL:
+    TETHER_MAIL_FROM:
+    TETHER_URL:
     # These are in .env too, and are not Tether's to know.
     POSTGRES_PASSWORD: ""
     POSTGRES_TEMPORAL_PASSWORD: ""

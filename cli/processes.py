@@ -15,6 +15,7 @@ import asyncpg
 import uvloop
 from sqlalchemy.exc import DBAPIError
 from temporalio.client import Client
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 
 from cli.settings import load_settings
 from models.migrate import migrate
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 def run_api(host: str, port: int) -> None:
     settings = load_settings()
-    logs.configure(settings.log_level)
+    log_as_json(settings)
 
     async def main(listener: socket.socket) -> None:
         async with open_services(settings) as services:
@@ -48,7 +49,7 @@ def run_worker() -> None:
     import worker
 
     settings = load_settings()
-    logs.configure(settings.log_level)
+    log_as_json(settings)
 
     async def main() -> None:
         async with open_services(settings) as services:
@@ -59,6 +60,14 @@ def run_worker() -> None:
                 await stop.wait()
 
     uvloop.run(main())
+
+
+def log_as_json(settings: Settings) -> None:
+    logs.configure(settings.log_level)
+    # Left alone, the Temporal SDK's native core prints coloured text between the JSON lines.
+    core = LogForwardingConfig(logging.getLogger("temporalio.core"))
+    forwarded = LoggingConfig(LoggingConfig.default.filter, forwarding=core)
+    Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=forwarded)))
 
 
 def run_migrations(settings: Settings) -> None:

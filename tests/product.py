@@ -70,6 +70,17 @@ def refusal(response):
     return response.status_code, response.json()["error"]
 
 
+def environment(settings):
+    """For a process that is to have these settings."""
+    variables = dict(os.environ)
+    for name, value in settings.model_dump(exclude_defaults=True).items():
+        plain = value.get_secret_value() if isinstance(value, SecretStr) else value
+        variables[f"TETHER_{name.upper()}"] = (
+            plain if isinstance(plain, str) else to_json(plain).decode()
+        )
+    return variables
+
+
 @dataclass
 class Stack:
     postgres: object
@@ -240,14 +251,10 @@ class Product:
     @asynccontextmanager
     async def worker_process(self):
         """A real `tether worker` with these settings, for a test to kill."""
-        environment = dict(os.environ)
-        for name, value in self.services.settings.model_dump(exclude_defaults=True).items():
-            plain = value.get_secret_value() if isinstance(value, SecretStr) else value
-            environment[f"TETHER_{name.upper()}"] = (
-                plain if isinstance(plain, str) else to_json(plain).decode()
-            )
         process = await asyncio.create_subprocess_exec(
-            Path(sys.executable).with_name("tether"), "worker", env=environment
+            Path(sys.executable).with_name("tether"),
+            "worker",
+            env=environment(self.services.settings),
         )
         try:
             yield process

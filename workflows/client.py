@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
 from temporalio.common import Priority, WorkflowIDReusePolicy
 from temporalio.contrib.pydantic import pydantic_data_converter
@@ -30,18 +31,27 @@ async def connect(settings: Settings) -> Client:
         raise Misconfigured("Set TETHER_TEMPORAL_ADDRESS, or run `tether up` for a local stack.")
     api_key = settings.temporal_api_key
     try:
-        return await Client.connect(
+        client = await Client.connect(
             settings.temporal_address,
             namespace=settings.temporal_namespace,
             api_key=api_key.get_secret_value() if api_key else None,
             tls=_tls(settings),
             data_converter=pydantic_data_converter,
         )
+        await client.workflow_service.describe_namespace(
+            DescribeNamespaceRequest(namespace=client.namespace), retry=True
+        )
+    except RPCError as error:
+        raise Misconfigured(
+            f"Temporal did not open the namespace {settings.temporal_namespace} ({error})."
+            " Check TETHER_TEMPORAL_NAMESPACE and TETHER_TEMPORAL_API_KEY."
+        ) from None
     except (RuntimeError, OSError, ValueError) as error:
         raise Misconfigured(
             f"Temporal cannot be reached at {settings.temporal_address} ({error})."
             " Check TETHER_TEMPORAL_ADDRESS and the TLS settings."
         ) from None
+    return client
 
 
 def _tls(settings: Settings) -> TLSConfig | bool:

@@ -6,7 +6,6 @@ from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.service import RPCError, RPCStatusCode
 
 from models.contracts.turn import TurnRef
-from tether import metrics
 from tether.services import Services
 from tether.turns import closing
 from tether.turns.work import Closed
@@ -39,7 +38,6 @@ async def resume(services: Services, temporal: Client) -> None:
             "select tenant_id, id, now() - created_at from turns"
             " where finished_at is null order by created_at"
         )
-    metrics.open_turns.set(len(open_turns))
     for tenant_id, turn_id, age in open_turns:
         if age > START_TIMEOUT:
             turn = TurnRef(tenant_id=tenant_id, turn_id=turn_id)

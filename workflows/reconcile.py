@@ -21,7 +21,7 @@ with workflow.unsafe.imports_passed_through():
     from temporalio.client import Client
 
     from activities.base import Activities
-    from tether import housekeeping
+    from tether import housekeeping, metrics
     from tether.privacy import retention
     from tether.services import Services
     from workflows import action, indexing, open_turns, preview
@@ -55,6 +55,7 @@ class ReconcileStep(Activities):
                 await chore()
             except Exception:
                 log.exception("The reconciler failed at %s", name)
+                metrics.chore_failures.labels(name).inc()
                 failed.append(name)
         return failed
 

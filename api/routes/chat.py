@@ -11,7 +11,7 @@ from api.auth import Anyone
 from api.context import Proof, Shared, Temporal
 from models.contracts.turn import TurnRef
 from models.tables.turns import Turn
-from tether import metrics
+from tether import logs, metrics
 from tether.services import Services
 from tether.tenancy.callers import Caller
 from tether.turns import intake, overload, results
@@ -53,6 +53,7 @@ async def chat(
         metrics.turns.labels("busy").inc()
         pack = (await services.profiles.current(caller.tenant)).pack
         return _answered(overload.busy(body.prompt, body.session_id, caller, pack), caller)
+    logs.turn_id.set(turn.id)
     if not turn.finished_at:
         await start_turn(services, temporal, TurnRef(tenant_id=turn.tenant_id, turn_id=turn.id))
     if delivery == "stream":

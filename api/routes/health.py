@@ -7,6 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from temporalio.service import RPCError
 
 from api.context import Shared, Temporal
+from tether import metrics
 from tether.db import OUTAGES, Database
 
 PROBE_SECONDS = 2
@@ -33,8 +34,21 @@ async def ready(services: Shared, temporal: Temporal) -> JSONResponse:
 
 
 @router.get("/metrics")
-async def metrics() -> Response:
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+async def scrape(services: Shared) -> Response:
+    """For Prometheus. The backlog's gauges are left out while Postgres does not answer."""
+    is_measured = await _answers(_measure_backlog(services.db))
+    backlog = generate_latest(metrics.BACKLOG) if is_measured else b""
+    return Response(generate_latest() + backlog, media_type=CONTENT_TYPE_LATEST)
+
+
+async def _measure_backlog(db: Database) -> None:
+    async with db.system() as tx:
+        [(count, age)] = await tx.records(
+            "select count(*), coalesce(now() - min(created_at), '0') from turns"
+            " where finished_at is null"
+        )
+    metrics.open_turns.set(count)
+    metrics.oldest_turn.set(age.total_seconds())
 
 
 async def _ping(db: Database) -> None:

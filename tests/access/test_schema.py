@@ -1,24 +1,16 @@
 """What Postgres itself enforces, whatever the code forgets."""
 
-import importlib
-import pkgutil
-
 import asyncpg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from models import tables
 from models.migrate import engine
 from tests.databases import apart
 from tests.product import ok, refusal
 
-WITHOUT_A_TENANT = {"alembic_version", "link_requests"}
 TABLES = "from pg_class c where relnamespace = 'public'::regnamespace and relkind = 'r'"
-
-for module in pkgutil.iter_modules(tables.__path__):
-    importlib.import_module(f"models.tables.{module.name}")
 
 
 async def test_every_table_is_under_forced_row_level_security(sql):
@@ -27,7 +19,7 @@ async def test_every_table_is_under_forced_row_level_security(sql):
         " where polrelid = c.oid and pg_get_expr(polqual, polrelid) like '%current_tenant()%')"
     )
     exempt = await sql.fetch(f"select relname {TABLES} and not ({confined})")
-    assert {name for (name,) in exempt} == WITHOUT_A_TENANT
+    assert {name for (name,) in exempt} == {"alembic_version"}
 
 
 async def test_no_foreign_key_can_reach_into_another_tenant_or_outlive_its_own(sql):
@@ -45,10 +37,13 @@ async def test_no_foreign_key_can_reach_into_another_tenant_or_outlive_its_own(s
 
 
 # Alembic cannot compare an index on an expression that has an operator class.
-@pytest.mark.filterwarnings("ignore:.*(Cannot compare index|Generating approximate signature)")
+@pytest.mark.filterwarnings("ignore:.*(operator clause|approximate signature)")
 async def test_the_migrations_make_what_the_table_classes_say(postgres, sql):
     def differences(connection):
-        return compare_metadata(MigrationContext.configure(connection), SQLModel.metadata)
+        # Postgres respells this one's CASE, which Alembic takes for a change.
+        opts = {"include_object": lambda _, name, *rest: name != "conversations_session_key"}
+        context = MigrationContext.configure(connection, opts=opts)
+        return compare_metadata(context, SQLModel.metadata)
 
     async with engine(postgres.url).connect() as connection:
         assert await connection.run_sync(differences) == []

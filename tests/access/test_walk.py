@@ -11,7 +11,7 @@ from tests.product import Client, ok
 UNFULFILLED = {
     ("POST", "/v1/preview"): {"crawl_in_progress"},
     ("POST", "/v1/sign-in/link"): {"mail_not_configured"},
-    ("POST", "/v1/tools/import/mcp"): {"mcp_failed"},
+    ("POST", "/v1/tools/import/mcp"): {"mcp_unavailable"},
 }
 
 
@@ -83,7 +83,7 @@ async def test_a_route_lets_in_those_it_names_and_no_other(things, callers, meth
 
     # The first finds the object as it was made, so nobody who was refused has used it up.
     for place, name in enumerate(sorted(allowed)):
-        if place and (method == "DELETE" or path.endswith(("/accept", "/rotate"))):
+        if place and (method == "DELETE" or path.endswith(("/accept", "/dismiss", "/rotate"))):
             target = await things.parameters(path)
         response = await send(callers[name])
         assert response.is_success or (

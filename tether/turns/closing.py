@@ -1,5 +1,6 @@
 """The last step: the answer, its actions and its telemetry commit, and the scratch goes."""
 
+import logging
 from dataclasses import replace
 
 from models.contracts.turn import Ceiling, Outcome, TurnRef
@@ -24,6 +25,8 @@ from tether.turns.drafts import Draft
 from tether.turns.explaining import explain
 from tether.turns.understanding import Languages, Thread, Understanding
 from tether.turns.work import Closed, Work, clear, load
+
+log = logging.getLogger(__name__)
 
 
 async def close(
@@ -56,6 +59,7 @@ async def close(
             await meters.uncount_turn(tx)
         if draft.outcome == "over_budget":
             await thresholds.report_exhausted(tx, await meters.read(tx), limits_of(work.tenant))
+    log.info("The turn ended: %s", draft.outcome)
     metrics.turns.labels(draft.outcome).inc()
     metrics.turn_seconds.observe((now() - work.turn.created_at).total_seconds())
     if ceiling:
