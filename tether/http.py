@@ -72,7 +72,12 @@ class Response:
 
     @property
     def text(self) -> str:
-        return httpx2.Response(self.status, headers=self.headers, content=self.body).text
+        """Never fails: a write has happened by the time that its answer is read."""
+        charset = httpx2.Response(self.status, headers=self.headers).charset_encoding
+        try:
+            return self.body.decode(charset or "utf-8", "replace")
+        except (LookupError, ValueError):
+            return self.body.decode("utf-8", "replace")
 
 
 class Http:

@@ -55,6 +55,15 @@ async def test_a_compressed_body_is_decoded_by_its_charset(http, host):
     assert (await http.send("GET", host.url("/page"), **LIMITS)).text == "привет"
 
 
+@pytest.mark.parametrize(
+    ("charset", "encoding"), [("utf-16", "utf-16-le"), ("hex", "utf-8"), ("idna", "utf-8")]
+)
+async def test_no_charset_makes_a_body_unreadable(http, host, charset, encoding):
+    headers = {"content-type": f"text/plain; charset={charset}"}
+    host.on("/page", Response("привет".encode(encoding), headers=headers))
+    assert (await http.send("GET", host.url("/page"), **LIMITS)).text == "привет"
+
+
 @pytest.mark.parametrize("name", ["127.0.0.1", "localhost", "127.1", "[::ffff:127.0.0.1]"])
 async def test_loopback_is_blocked_however_it_is_spelled(host, name):
     guarded = Http(allow_private=False)

@@ -91,7 +91,10 @@ def _page(response: Response, site: str) -> Finding:
 
 def _text(response: Response, charset: str | None) -> TextIO:
     """As in a browser, a stray byte costs one character of a page whose charset is declared."""
-    return io.StringIO(response.text) if charset else decode(response.body)
+    if charset:
+        with suppress(LookupError):
+            return io.TextIOWrapper(io.BytesIO(response.body), charset, errors="replace")
+    return decode(response.body)
 
 
 def _canonical(named: str | None, url: str) -> str | None:
