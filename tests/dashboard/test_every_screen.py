@@ -40,7 +40,7 @@ async def tour(tether, stack):
     answer = await customer.chat(f"Refund my order in five days {MARKUP}")
     done = answer["actions"][1]
     await tenant.settled(ok(await tenant.post(f"/v1/actions/{done['id']}/confirm")))
-    await tenant.chat(f"Who won the world cup? {MARKUP}", "visit")
+    await tenant.chat(f"Who won the world cup? {MARKUP}")
     conversation = done["conversation_id"]
     ok(await tenant.post(f"/v1/conversations/{conversation}/handoff"))
     ok(await tenant.post(f"/v1/conversations/{conversation}/messages", json={"text": MARKUP}))
@@ -88,7 +88,8 @@ async def test_each_is_accessible_fits_and_keeps_markup_as_text(
     for screen, places in screens.items():
         await desk.go(screen)
         for place in places:
-            await expect(desk.main.locator(place, has_text=MARKUP).first).to_be_visible()
+            shown = desk.main.locator(place, has_text=MARKUP).first
+            await expect(shown, f"{place} on {screen}").to_be_visible()
         found = await desk.main.evaluate(
             """(main) => ({
                 faults: [...main.querySelectorAll("img, [role=alert]")].map((e) => e.outerHTML),

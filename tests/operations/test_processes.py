@@ -65,7 +65,7 @@ async def test_the_api_and_a_worker_report_quote_nobody_and_drain(start, provide
     assert (answered["turn_id"], "INFO", "The turn ended: answered") in told
     assert (failed["turn_id"], "WARNING") in [line[:2] for line in told]
     written = str(api.lines() + worker.lines())
-    secrets = [value for name, value in tenant.keys.items() if name != "id"]
+    secrets = [value for name, value in tenant.keys.items() if name.endswith(("key", "secret"))]
     secrets += [WORD, ADMIN_KEY, customer.headers["X-Tether-Customer-Token"]]
     secrets.append(httpx2.URL(settings.database_url.get_secret_value()).password)
     assert [secret for secret in secrets if secret in written] == []

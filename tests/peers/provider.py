@@ -198,9 +198,9 @@ class PlayedProvider:
         return step.instead or self._answer(request, step)
 
     async def _next_step(self, request):
-        if self._steps:
-            return self._steps.popleft()
-        step = self.respond(request) if self.respond else say(DEFAULT_ANSWER)
+        step = self._steps.popleft() if self._steps else self.respond or say(DEFAULT_ANSWER)
+        if callable(step) and not isinstance(step, Response):
+            step = step(request)
         return await step if inspect.isawaitable(step) else step
 
     def _answer(self, request, step):

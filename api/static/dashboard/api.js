@@ -32,7 +32,8 @@ const unreachable = () =>
 async function accepted(response) {
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
-  if (refusal.error === "signed_out") news.dispatchEvent(new Event("signed-out"));
+  // The browser drops a cookie that has expired, and the request then has no credential at all.
+  if (["signed_out", "missing_key"].includes(refusal.error)) news.dispatchEvent(new Event("signed-out"));
   // A busy turn gives its reason in `text`, a refused pack in `error`, and a proxy none at all.
   const reason = refusal.message ?? refusal.text ?? refusal.error ?? `HTTP ${response.status}`;
   throw new Refusal(reason, response.status);
