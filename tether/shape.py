@@ -1,5 +1,19 @@
-from pydantic import AliasGenerator, BaseModel, ConfigDict
+from typing import Any
+
+from pydantic import AliasGenerator, BaseModel, ConfigDict, GetCoreSchemaHandler, model_validator
 from pydantic.alias_generators import to_camel
+from pydantic_core import CoreSchema
+
+MOST_FIELDS = 100
+
+
+def _stop_at_first_fault(schema: Any) -> None:
+    """Of each list and mapping: the errors for 2 MB of wrong items would take over a gigabyte."""
+    if schema["type"] in ("list", "dict"):
+        schema["fail_fast"] = True
+    inner = [schema[key] for key in ("schema", "items_schema", "values_schema") if key in schema]
+    for part in (*inner, *schema.get("fields", {}).values()):
+        _stop_at_first_fault(part)
 
 
 class Shape(BaseModel):
@@ -13,3 +27,17 @@ class Shape(BaseModel):
         frozen=True,
         hide_input_in_errors=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_fields(cls, given: object) -> object:
+        """Each unknown field would be an error of its own, and 2 MB of them take seconds."""
+        if isinstance(given, dict) and len(given) > MOST_FIELDS:
+            raise ValueError(f"it has {len(given):,} fields; remove those that are not known")
+        return given
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        schema = handler(source)
+        _stop_at_first_fault(handler.resolve_ref_schema(schema))
+        return schema
