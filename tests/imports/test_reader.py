@@ -48,6 +48,7 @@ def test_aliases_and_merges_are_followed():
         (ALIASES.encode(), "aliases"),
         (MERGES.encode(), "aliases"),
         (b"[" * 100_000, "nest"),
+        (b"[%s0]" % (b"0," * 2_000_000), "2,000,000 values"),
         (b"a: " + b"[" * 100_000, "nest"),
         (document({"/a": {"post": body({"$ref": "common.yaml#/Order"})}}), "remote.*common.yaml"),
     ],

@@ -18,6 +18,9 @@ _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
 
 
 def read(content: bytes) -> Any:
+    # A value follows each of these. Once parsed, 25 MB of `{},` would take 600 MB.
+    if sum(map(content.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise broken(f"holds over {MAX_VALUES:,} values. Split it")
     try:
         return json.loads(content, strict=False, parse_constant=str)
     except RecursionError:
