@@ -28,7 +28,7 @@ def _lower(value: object) -> object:
 def _pattern(value: object) -> re.Pattern[str]:
     try:
         return re.compile(str(value), re.IGNORECASE)
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise ValueError(f"this is not a regular expression ({error})") from None
 
 

@@ -134,6 +134,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ("cases:\n- say: hi\n  expect:\n    intent: chat", "4: in `intent`, .*'greeting'"),
         ("cases:\n- say: hi\n  expect:\n    outcome: fine", "4: in `outcome`"),
         ("cases:\n- say: hi\n  expect:\n    matches: (", "4: .* not a regular expression"),
+        ("cases:\n- expect:\n    matches: a{99999999999}", "3: .* not a regular expression"),
         ("cases:\n- say: hi\n  expect:\n    tools:\n    - a\n    - b: c", "6: .* tool's name"),
         ("cases:\n- say: hi\n  as: admin", "3: .* customer:ID"),
         ("cases:\n- say: hi\n  say: bye", "3: `say` is given twice"),
