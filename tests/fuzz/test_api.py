@@ -16,7 +16,7 @@ from tests.access.rules import RULES
 from tests.access.test_walk import signed_in
 from tests.access.things import CUSTOMER, Things, refund_when_asked
 from tests.databases import apart
-from tests.fuzz.damage import damaged_data, seeded
+from tests.fuzz.damage import damaged_bytes, damaged_data, seeded
 from tests.product import ok
 from tether.connections import dial_anywhere
 
@@ -124,3 +124,18 @@ async def test_an_operation_never_fails(tether, tenant, provider, schema, method
         await asyncio.to_thread(generated)
         if operation.body:
             await asyncio.to_thread(damaged)
+
+
+FORM = (
+    b'--b\r\nContent-Disposition: form-data; name="title"\r\n\r\n+2AA- \\ud800\r\n'
+    b'--b\r\nContent-Disposition: form-data; name="file"; filename="+2AA-.txt"\r\n'
+    b"Content-Type: text/plain\r\n\r\nWe ship daily.\r\n--b--\r\n"
+)
+
+
+@seeded(20)
+@given(st.just(FORM) | damaged_bytes(FORM), st.sampled_from(["utf-8", "utf-7", "hex", "idna", "x"]))
+async def test_an_upload_never_fails(tether, form, charset):
+    tenant = await tether.tenant()
+    headers = {"content-type": f"multipart/form-data; boundary=b; charset={charset}"}
+    assert (await tenant.post("/v1/knowledge", content=form, headers=headers)).status_code < 500

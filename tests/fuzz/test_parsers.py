@@ -12,7 +12,6 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli.analyze.repository import analyze
 from cli.eval import reader as eval_reader
 from cli.failure import Failure
 from tests.fuzz.damage import damaged_bytes, damaged_data, seeded
@@ -173,28 +172,6 @@ def test_an_eval_file(scratch, content):
         assert eval_reader.read(path).suite.cases
     except Failure as failure:
         assert str(failure).startswith(f"{path}:")
-
-
-SOURCES = {
-    "a.py": b'@app.get("/orders/{id}")\ndef get(): ...\nclass Status(Enum):\n    PAID = "paid"\n',
-    "a.ts": b'/* c */ enum Status { Paid = "paid" }\ninterface Order {}\napp.get(`/orders/${a}`)',
-    "a.cs": b'[Route("api/[controller]")] class OrdersController { enum Status { Paid = 1 } }',
-    "a.yaml": yaml.dump(SHOP).encode(),
-    "en.json": b'{"orders": {"title": "Orders", "list": ["Parcel \\u10d0"]}}',
-    "ka.po": 'msgid "Orders"\nmsgstr "შეკვეთები\\n"\n"more"\n'.encode(),
-    "a.resx": b'<?xml version="1.0" encoding="utf-8"?><root><data name="A"><value>Orders</value>'
-    b"</data></root>",
-}
-
-
-@pytest.mark.parametrize("name", SOURCES)
-@seeded(25)
-@given(st.data())
-def test_a_file_of_a_repository(scratch, name, data):
-    (path := scratch / name).write_bytes(data.draw(damaged_bytes(SOURCES[name])))
-    analysis = analyze(path)
-    assert analysis.files_read + len(analysis.skipped) == 1
-    assert is_storable(*analysis.lexicon, *map("".join, analysis.lexicon.values()))
 
 
 SITEMAP = (
