@@ -3,6 +3,7 @@
 import os
 import signal
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ import psutil
 from cli.stack.process import Server
 
 ROOT = Path(__file__).parents[2]
+SAMPLE_SECONDS = 0.05
 
 
 @contextmanager
@@ -53,3 +55,30 @@ def cpu_seconds(pid: int) -> float:
 
 def resident_mb(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 2**20
+
+
+@contextmanager
+def peak_growth_mb(pids: Sequence[int]) -> Iterator[Callable[[], float]]:
+    """How far these processes, with their children, rose above the memory that they began with."""
+    parents, done = [psutil.Process(pid) for pid in pids], threading.Event()
+
+    def held() -> float:
+        total = 0.0
+        for parent in parents:
+            for member in (parent, *parent.children()):
+                with suppress(psutil.NoSuchProcess):
+                    total += member.memory_info().rss / 2**20
+        return total
+
+    def watch() -> None:
+        while not done.wait(SAMPLE_SECONDS):
+            samples.append(held())
+
+    samples, watcher = [held()], threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield lambda: max(samples) - samples[0]
+    finally:
+        done.set()
+        watcher.join()
+        samples.append(held())
