@@ -25,6 +25,8 @@ async def tour(tether, stack):
     host.on("/refund_order", {"note": MARKUP})
     host.on("/events", {})
     ok(await tenant.put("/v1/webhook", json={"url": host.url("/events")}))
+    # Refused, while no tool or document shares the markup's words.
+    await tenant.chat(f"Who won the world cup? {MARKUP}")
     await tenant.register(tenant.tool(description=MARKUP), tenant.write_tool(approval="staff"))
     await add(tenant, MARKUP, f"A refund of an order takes five days. {MARKUP}")
     ok(await tenant.post("/v1/staff", json={"email": "help@shop.example", "name": MARKUP}))
@@ -40,7 +42,6 @@ async def tour(tether, stack):
     answer = await customer.chat(f"Refund my order in five days {MARKUP}")
     done = answer["actions"][1]
     await tenant.settled(ok(await tenant.post(f"/v1/actions/{done['id']}/confirm")))
-    await tenant.chat(f"Who won the world cup? {MARKUP}")
     conversation = done["conversation_id"]
     ok(await tenant.post(f"/v1/conversations/{conversation}/handoff"))
     ok(await tenant.post(f"/v1/conversations/{conversation}/messages", json={"text": MARKUP}))
