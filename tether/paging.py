@@ -26,6 +26,8 @@ class Page:
     ) -> tuple[list[Row], str | None]:
         """This page of the query's rows, and the next page's cursor if there is one."""
         after = f"where ({by}, id) < (${len(args) + 1}, ${len(args) + 2})" if self.cursor else ""
+        # A plan that is kept for all arguments cannot use the index of an optional filter.
+        await tx.execute("set local plan_cache_mode = force_custom_plan")
         rows = await tx.all(
             table,
             f"select * from ({query}) listed {after}"

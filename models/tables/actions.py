@@ -13,6 +13,8 @@ class Action(TenantRow, table=True):
     __tablename__ = "actions"
     __table_args__ = (
         belongs_to("conversations", "conversation_id"),
+        Index(None, "tenant_id", "owner_id", "created_at"),
+        Index(None, "tenant_id", "status", "created_at"),
         Index(None, "tenant_id", "created_at"),
         Index(
             "actions_open_idx",

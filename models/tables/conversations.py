@@ -20,6 +20,12 @@ class Conversation(TenantRow, table=True):
             text("(CASE WHEN owner_kind::text = 'staff' THEN owner_id ELSE '' END)"),
             unique=True,
         ),
+        Index(
+            "conversations_handed_off_idx",
+            "tenant_id",
+            "updated_at",
+            postgresql_where=text("handed_off_at IS NOT NULL"),
+        ),
         Index(None, "tenant_id", "owner_id"),
         Index(None, "tenant_id", "updated_at"),
     )
@@ -39,6 +45,8 @@ class Message(TenantRow, table=True):
     __table_args__ = (
         belongs_to("conversations", "conversation_id"),
         UniqueConstraint("conversation_id", "number"),
+        Index(None, "conversation_id", "position", "number"),
+        Index(None, "conversation_id", "turn_id"),
         Index(None, "created_at"),  # For retention.
     )
 

@@ -30,6 +30,12 @@ class Event(Outgoing, table=True):
         belongs_to("conversations", "conversation_id"),
         Index(None, "conversation_id"),
         Index(None, "created_at"),
+        Index(
+            "events_undelivered_idx",
+            "tenant_id",
+            "created_at",
+            postgresql_where=text("status::text <> 'delivered'::text"),
+        ),
         Index(None, "tenant_id", "created_at"),
         Index(None, "tenant_id", "due_at", postgresql_where=text("due_at is not null")),
         Index(None, "tenant_id", "once", unique=True, postgresql_where=text("once is not null")),

@@ -20,6 +20,13 @@ class Turn(TenantRow, table=True):
         belongs_to("conversations", "conversation_id"),
         UniqueConstraint("conversation_id", "number"),
         UniqueConstraint("idempotency_key", "tenant_id"),
+        Index(
+            "turns_other_outcomes_idx",
+            "tenant_id",
+            "outcome",
+            "created_at",
+            postgresql_where=text("outcome::text <> 'answered'::text"),
+        ),
         Index(None, "tenant_id", "created_at"),
         Index("turns_open_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
         # The dashboard's figures are read from this alone, sparing the wide rows.

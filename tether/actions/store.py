@@ -49,6 +49,7 @@ async def listed(
         f"""
         select * from actions where tenant_id = current_tenant()
             and ($1::text is null or {_STATUS} = $1) and ($2::text is null or approval = $2)
+            and ($1 is null or status = $1 or $1 = 'expired' and status = 'pending')  -- Indexed.
             and ((owner_kind, owner_id) = ($3, $4) or $5 and (
                 $3 is null or owner_kind <> 'staff' or approval = 'staff' or status = 'unknown'
             ))

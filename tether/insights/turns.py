@@ -102,9 +102,13 @@ async def _views(tx: Tx, turns: list[Turn]) -> list[TurnView]:
     records = await tx.records(
         """
         select owner_kind, owner_id, (
-            select coalesce(string_agg(text, e'\\n' order by number), '') from messages
-            where conversation_id = asked.conversation_id and role = 'user'
-                and (turn_id = asked.id or number = asked.number)
+            select coalesce(string_agg(text, e'\\n' order by number), '') from (
+                select number, role, text from messages
+                where conversation_id = asked.conversation_id and turn_id = asked.id
+                union
+                select number, role, text from messages
+                where conversation_id = asked.conversation_id and number = asked.number
+            ) said where role = 'user'
         ) as prompt
         from unnest($1::uuid[], $2::uuid[], $3::int[])
             with ordinality asked (id, conversation_id, number, place)

@@ -53,6 +53,12 @@ def upgrade() -> None:
     op.create_index(
         "conversations_tenant_id_updated_at_idx", "conversations", ["tenant_id", "updated_at"]
     )
+    op.create_index(
+        "conversations_handed_off_idx",
+        "conversations",
+        ["tenant_id", "updated_at"],
+        postgresql_where=sa.text("handed_off_at IS NOT NULL"),
+    )
     op.create_table(
         "messages",
         sa.Column("id", sa.Uuid(), nullable=False),
@@ -81,6 +87,14 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "conversation_id", "number", name="messages_conversation_id_number_key"
         ),
+    )
+    op.create_index(
+        "messages_conversation_id_position_number_idx",
+        "messages",
+        ["conversation_id", "position", "number"],
+    )
+    op.create_index(
+        "messages_conversation_id_turn_id_idx", "messages", ["conversation_id", "turn_id"]
     )
     op.create_index("messages_created_at_idx", "messages", ["created_at"])
     isolate("conversations", "messages")

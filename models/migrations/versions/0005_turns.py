@@ -66,6 +66,12 @@ def upgrade() -> None:
     op.create_index(
         "turns_open_idx", "turns", ["tenant_id"], postgresql_where=sa.text("finished_at IS NULL")
     )
+    op.create_index(
+        "turns_other_outcomes_idx",
+        "turns",
+        ["tenant_id", "outcome", "created_at"],
+        postgresql_where=sa.text("outcome::text <> 'answered'::text"),
+    )
     op.create_index("turns_tenant_id_created_at_idx", "turns", ["tenant_id", "created_at"])
     op.create_table(
         "scratch",

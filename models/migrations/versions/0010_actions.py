@@ -50,6 +50,14 @@ def upgrade() -> None:
         ["tenant_id", "expires_at"],
         postgresql_where=sa.text("status::text = ANY (ARRAY['pending', 'executing', 'unknown'])"),
     )
+    op.create_index(
+        "actions_tenant_id_owner_id_created_at_idx",
+        "actions",
+        ["tenant_id", "owner_id", "created_at"],
+    )
+    op.create_index(
+        "actions_tenant_id_status_created_at_idx", "actions", ["tenant_id", "status", "created_at"]
+    )
     op.create_index("actions_tenant_id_created_at_idx", "actions", ["tenant_id", "created_at"])
     op.create_table(
         "executions",

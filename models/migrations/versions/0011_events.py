@@ -46,6 +46,12 @@ def upgrade() -> None:
     )
     op.create_index("events_conversation_id_idx", "events", ["conversation_id"])
     op.create_index("events_created_at_idx", "events", ["created_at"])
+    op.create_index(
+        "events_undelivered_idx",
+        "events",
+        ["tenant_id", "created_at"],
+        postgresql_where=sa.text("status::text <> 'delivered'::text"),
+    )
     op.create_index("events_tenant_id_created_at_idx", "events", ["tenant_id", "created_at"])
     op.create_index(
         "events_tenant_id_due_at_idx",
