@@ -175,6 +175,7 @@ def test_a_file_is_sent_as_text_and_the_import_says_so():
         ({"type": "integer", "enum": ["1"], "default": "all"}, {"type": "integer"}),
         ({"enum": ["a"], "nullable": True}, {"enum": ["a", None]}),
         ({"minimum": 0, "exclusiveMinimum": True}, {"exclusiveMinimum": 0}),
+        ({"minimum": "0.5", "maximum": "n/a", "maxLength": "9"}, {"minimum": 0.5, "maxLength": 9}),
         ({"type": "array"}, {"type": "array", "items": {}}),
         ({"type": "datetime", "description": "a\0b\ud800"}, {"description": "ab"}),
     ],

@@ -27,6 +27,8 @@ TYPES: dict[str, type | tuple[type, ...]] = {
 }
 FORMATS = ("date", "date-time", "email", "uri", "uuid")
 COUNTS = ("minLength", "maxLength", "minItems", "maxItems")
+BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+QUOTED_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 
 
 class _Slot(NamedTuple):
@@ -135,6 +137,7 @@ def _keywords(flat: Json) -> Json:
         written["format"] = flat["format"]
     if isinstance(pattern := flat.get("pattern"), str) and _is_usable(pattern):
         written["pattern"] = pattern
+    flat = flat | {key: _unquoted(flat[key]) for key in (*COUNTS, *BOUNDS) if key in flat}
     written |= {
         key: flat[key] for key in COUNTS if _is_number(flat.get(key), int) and flat[key] > 0
     }
@@ -144,6 +147,12 @@ def _keywords(flat: Json) -> Json:
         if _is_number(flat.get(exclusive)):
             written[exclusive] = flat[exclusive]
     return written
+
+
+def _unquoted(value: object) -> object:
+    """Some generators write a bound as "1"."""
+    is_quoted = isinstance(value, str) and QUOTED_NUMBER.fullmatch(value)
+    return json.loads(str(value)) if is_quoted else value
 
 
 def _types(flat: Json) -> list[str]:
