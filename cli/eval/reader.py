@@ -42,7 +42,7 @@ def read(path: Path) -> EvalFile:
         suite = Suite.model_validate(values.of(root, ()) if root else {})
         return EvalFile(path, suite, values.lines)
     except yaml.MarkedYAMLError as error:
-        mistakes = [_syntax(error)]
+        mistakes = [_syntax(content, error)]
     except yaml.reader.ReaderError as error:
         mistakes = [_unreadable(content, error)]
     except RecursionError:
@@ -99,10 +99,15 @@ def _unreadable(content: bytes, error: yaml.reader.ReaderError) -> tuple[int, st
     return content.count(b"\n", 0, error.position) + 1, "this is not UTF-8; save the file as UTF-8"
 
 
-def _syntax(error: yaml.MarkedYAMLError) -> tuple[int, str]:
+def _syntax(content: bytes, error: yaml.MarkedYAMLError) -> tuple[int, str]:
     problem = str(error.problem)
-    if error.problem_mark and "\xa0" in (error.problem_mark.get_snippet() or ""):
-        problem += "; replace the no-break spaces here with plain ones"
+    # One after a colon makes a word of its line, and the error shows only on the next.
+    lines = content.decode(errors="replace").splitlines()
+    at = error.problem_mark.line if error.problem_mark else 0
+    if "\xa0" in "".join(lines[max(at - 1, 0) : at + 1]):
+        problem += "; replace the no-break spaces here or just above with plain ones"
+    elif "'`'" in problem:
+        problem += "; remove the Markdown fence, or put the text in quotes"
     elif "mapping values are not allowed" in problem:
         problem += "; check the indentation, and put text that holds a colon in quotes"
     elif "'\\t'" in problem:

@@ -141,6 +141,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ("cases:\n\n- say: hi\n  expect: {contains: []}", "3: .* expects nothing"),
         ("cases:\n- route: hi\n  expect: {tools: a}", "2: .* no answer to check `tools`"),
         ("cases:\n- say: note: this", "2: .* colon in quotes"),
+        ("as:\xa0staff\ncases: []", "2: .* no-break spaces"),
+        ("```yaml\ncases: []\n```", "1: .* Markdown fence"),
         ("cases:\n\t- say: hi", "2: YAML takes no tabs"),
         ('cases:\n- say: "hi\n- say: bye', "3: .* begins on line 2"),
         ("cases:\n- say: caf\udce9 au lait", "2: this is not UTF-8"),
