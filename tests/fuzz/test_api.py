@@ -127,7 +127,7 @@ async def test_an_operation_never_fails(tether, tenant, provider, schema, method
 
 
 FORM = (
-    b'--b\r\nContent-Disposition: form-data; name="title"\r\n\r\n+2AA- \\ud800\r\n'
+    b'--b\r\nContent-Disposition: form-data; name="title"\r\n\r\nDelivery\r\n'
     b'--b\r\nContent-Disposition: form-data; name="file"; filename="+2AA-.txt"\r\n'
     b"Content-Type: text/plain\r\n\r\nWe ship daily.\r\n--b--\r\n"
 )

@@ -167,7 +167,7 @@ def test_a_file_is_sent_as_text_and_the_import_says_so():
 @pytest.mark.parametrize(
     ("sloppy", "written"),
     [
-        ({"type": "String", "pattern": "(", "maxLength": "9", "format": "uid"}, TEXT),
+        ({"type": "String", "pattern": "(", "maxLength": "many", "format": "uid"}, TEXT),
         (
             {"type": "string", "enum": [1, True], "default": 1},
             TEXT | {"enum": ["1", "true"], "default": "1"},
