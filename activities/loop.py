@@ -23,8 +23,8 @@ class LoopSteps(Activities):
         work = await load(self.services, step, [reply_key(step.round), key])
         if (result := work.find(key, calls.Result)) is None:
             result = await calls.run(self.services, work, step, activity.info().attempt)
-            async with self.db.tenant(step.tenant_id) as tx:
-                await put(tx, step.turn_id, key, result)
+            async with self.db.statement() as tx:
+                await put(tx, work.turn, {key: result})
         return result.status
 
     @activity.defn(name="plan_direct")
@@ -36,6 +36,6 @@ class LoopSteps(Activities):
         if not isinstance(plan, direct.Use):
             return Replied(outcome="direct") if plan else None
         call = Call(id="direct", name=plan.tool.name, arguments=to_json(plan.arguments).decode())
-        async with self.db.tenant(ref.tenant_id) as tx:
-            await put(tx, ref.turn_id, reply_key(DIRECT_ROUND), Reply(calls=[call]))
+        async with self.db.statement() as tx:
+            await put(tx, work.turn, {reply_key(DIRECT_ROUND): Reply(calls=[call])})
         return Replied(tools=[call.name], outcome="direct")

@@ -21,6 +21,9 @@ from models.schema import PLAIN_ROLE
 Row = TypeVar("Row", bound=SQLModel)
 
 CONNECT_SECONDS = 5
+# A condition that confines a lone statement to the tenant $1. It names no column, so Postgres
+# tests it once, before it reads any row. Without it the statement would see no row at all.
+CONFINED = "(select set_config('tether.tenant', $1::uuid::text, true)) is not null"
 OUTAGES = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -76,20 +79,26 @@ class Database:
         return self._transaction("set local tether.system = on")
 
     @asynccontextmanager
-    async def _transaction(self, scope: str) -> AsyncIterator[Tx]:
+    async def statement(self) -> AsyncIterator[Tx]:
+        """For one statement that is `CONFINED`: a third of a transaction's round trips."""
         self.transactions += 1
         try:
             async with self._pool.acquire() as connection:
-                try:
-                    await connection.execute(f"begin; {scope}")
-                    yield Tx(connection)
-                except BaseException:
-                    with suppress(*OUTAGES):
-                        await connection.execute("rollback")
-                    raise
-                await connection.execute("commit")
+                yield Tx(connection)
         finally:
             self.transactions -= 1
+
+    @asynccontextmanager
+    async def _transaction(self, scope: str) -> AsyncIterator[Tx]:
+        async with self.statement() as tx:
+            try:
+                await tx.execute(f"begin; {scope}")
+                yield tx
+            except BaseException:
+                with suppress(*OUTAGES):
+                    await tx.execute("rollback")
+                raise
+            await tx.execute("commit")
 
 
 @asynccontextmanager

@@ -15,10 +15,8 @@ from temporalio.common import RetryPolicy, WorkflowIDReusePolicy
 from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
 
 from activities.account import AccountStep
-from activities.gate import GateStep
-from activities.ground import GroundStep
 from activities.loop import LoopSteps
-from activities.route import RouteStep
+from activities.prepare import PrepareStep
 from models.contracts.action import ActionRef
 from models.contracts.turn import (
     DIRECT_ROUND,
@@ -27,11 +25,14 @@ from models.contracts.turn import (
     Ending,
     ModelCall,
     Outcome,
+    Prepared,
     Replied,
     ToolCall,
     TurnRef,
 )
-from workflows import action
+
+with workflow.unsafe.imports_passed_through():  # Or every turn would import it again.
+    from workflows.action import ActionWorkflow, workflow_id
 
 T = TypeVar("T")
 
@@ -68,11 +69,9 @@ class TurnWorkflow:
         return await _step(AccountStep.abandon, turn, "Give up")
 
     async def _steps(self) -> Outcome:
-        await self._route()
-        verdict = await _step(GateStep.gate, self._turn, "Gate")
+        verdict = (await self._route_gate_and_ground()).verdict
         if verdict.stop:
             return await self._account(Replied(outcome=verdict.stop))
-        await _step(GroundStep.ground, self._turn, "Ground")
         if verdict.model is None:
             return await self._account(await self._direct() or Replied(outcome="no_answer"))
         replied = await self._loop(verdict.model)
@@ -80,12 +79,11 @@ class TurnWorkflow:
             replied = await self._direct() or replied
         return await self._account(replied)
 
-    async def _route(self) -> None:
-        """The clock starts once the conversation's earlier messages have been answered."""
-        while not (ceilings := (await _step(RouteStep.route, self._turn, "Route")).ceilings):
+    async def _route_gate_and_ground(self) -> Prepared:
+        while not (prepared := await _step(PrepareStep.prepare, self._turn, "Route, gate, ground")):
             await workflow.sleep(0.1, summary="Wait for earlier messages")
-        self._ceilings = ceilings
-        self._deadline = workflow.now() + timedelta(seconds=ceilings.seconds)
+        self._ceilings, self._deadline = prepared.ceilings, prepared.deadline
+        return prepared
 
     async def _loop(self, model: str) -> Replied:
         round = 1
@@ -180,9 +178,9 @@ async def _step(
 async def _run_action(ref: ActionRef) -> None:
     with suppress(WorkflowAlreadyStartedError):
         await workflow.start_child_workflow(
-            action.ActionWorkflow.run,
+            ActionWorkflow.run,
             ref,
-            id=action.workflow_id(ref),
+            id=workflow_id(ref),
             id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
             parent_close_policy=workflow.ParentClosePolicy.ABANDON,
         )

@@ -42,18 +42,18 @@ class Ceilings(BaseModel, frozen=True):
     seconds: float
 
 
-class Routed(BaseModel, frozen=True):
-    """No ceilings yet while an earlier message of the conversation is still being answered."""
-
-    intent: str | None = None
-    ceilings: Ceilings | None = None
-
-
 class Verdict(BaseModel, frozen=True):
     """The outcome that the gate stops the turn with, or else how it may be answered."""
 
     stop: Outcome | None = None
     model: str | None = None
+
+
+class Prepared(BaseModel, frozen=True):
+    intent: str
+    verdict: Verdict
+    ceilings: Ceilings
+    deadline: datetime  # The clock starts once the conversation's earlier messages are answered.
 
 
 class ModelCall(TurnRef, frozen=True):

@@ -22,16 +22,15 @@ def ceilings(work: Work, settings: Settings) -> Ceilings:
     )
 
 
-async def judge(services: Services, work: Work, understanding: Understanding) -> Verdict:
+async def judge(tx: Tx, services: Services, work: Work, understanding: Understanding) -> Verdict:
     if stop := _free_outcome(work, understanding):
         return Verdict(stop=stop)
     settings, limits = services.settings, limits_of(work.tenant)
-    async with services.db.tenant(work.tenant.id) as tx:
-        is_counted = not await _mark_counted(tx, work, True)
-        meter = await (meters.read(tx) if is_counted else meters.count_turn(tx, limits))
-        if meter is None:
-            await _mark_counted(tx, work, False)
-            return Verdict(stop="over_quota")
+    is_counted = not await _mark_counted(tx, work, True)
+    meter = await (meters.read(tx) if is_counted else meters.count_turn(tx, limits))
+    if meter is None:
+        await _mark_counted(tx, work, False)
+        return Verdict(stop="over_quota")
     if not settings.has_model:
         return Verdict()
     model = settings.model_for(deep=work.turn.deep)

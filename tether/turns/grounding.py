@@ -4,7 +4,8 @@ import asyncio
 
 from pydantic import BaseModel
 
-from tether.context import sections, snapshot
+from models.tables.context import Section
+from tether.context import snapshot
 from tether.knowledge import retrieval
 from tether.knowledge.retrieval import Passage
 from tether.services import Services
@@ -17,9 +18,11 @@ class Grounding(BaseModel, frozen=True):
     context: dict[str, str] = {}
 
 
-async def ground(services: Services, work: Work, understanding: Understanding) -> Grounding:
+async def ground(
+    services: Services, work: Work, understanding: Understanding, sections: list[Section]
+) -> Grounding:
     passages, context = await asyncio.gather(
-        _passages(services, work, understanding), _context(services, work, understanding)
+        _passages(services, work, understanding), _context(services, work, understanding, sections)
     )
     return Grounding(passages=passages, context=context)
 
@@ -35,12 +38,12 @@ async def _passages(services: Services, work: Work, understanding: Understanding
     )
 
 
-async def _context(services: Services, work: Work, understanding: Understanding) -> dict[str, str]:
+async def _context(
+    services: Services, work: Work, understanding: Understanding, sections: list[Section]
+) -> dict[str, str]:
     is_wanted = work.turn.include_context and understanding.route.intent != "navigation"
     if not (is_wanted and services.settings.has_model):
         return {}
-    async with services.db.tenant(work.tenant.id) as tx:
-        wanted = await sections.load(tx, work.owner.kind)
     return await snapshot.assemble(
-        services, work.tenant, wanted, work.owner, work.conversation.session_id, work.turn.id
+        services, work.tenant, sections, work.owner, work.conversation.session_id, work.turn.id
     )

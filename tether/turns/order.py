@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from models.tables.base import now
 from models.tables.turns import Turn
-from tether import changes
+from tether import changes, metrics
 from tether.conversations import store
 from tether.db import Tx
 from tether.services import Services
@@ -20,6 +20,8 @@ LONGEST_BURST = 10
 
 async def take_place(services: Services, turn: Turn) -> bool:
     """False if the turn must wait longer. Raises Closed if a later one answers for it."""
+    if turn.number == 1:  # Nothing but the queue can have held it up.
+        metrics.queue_seconds.observe((now() - turn.created_at).total_seconds())
     if not await _wait(services, turn):
         return False
     if turn.delivery == "async":

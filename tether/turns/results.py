@@ -10,7 +10,7 @@ from uuid import UUID
 from pydantic_core import from_json
 
 from models.tables.turns import StreamEvent, Turn
-from tether.db import OUTAGES, Tx
+from tether.db import CONFINED, OUTAGES, Tx
 from tether.errors import NotFound
 from tether.services import Services
 from tether.tenancy.callers import Caller
@@ -40,9 +40,10 @@ async def find(tx: Tx, caller: Caller, turn_id: UUID, proof: str | None) -> tupl
 async def answering(tx: Tx, turn: Turn) -> Turn:
     """The turn as it is now, or the one of its burst that answers for it."""
     query = (
-        "select * from turns where id = (select coalesce(merged_into, id) from turns where id = $1)"
+        f"select * from turns where {CONFINED}"
+        " and id = (select coalesce(merged_into, id) from turns where id = $2)"
     )
-    if (current := await tx.first(Turn, query, turn.id)) is None:
+    if (current := await tx.first(Turn, query, turn.tenant_id, turn.id)) is None:
         raise _unknown()
     return current
 
@@ -53,7 +54,7 @@ async def wait(services: Services, turn: Turn, seconds: float) -> dict[str, Any]
     async with aclosing(services.changes.watch(turn.conversation_id)) as changed:
         async for _ in changed:
             with suppress(*OUTAGES):
-                async with services.db.tenant(turn.tenant_id) as tx:
+                async with services.db.statement() as tx:
                     turn = await answering(tx, turn)
             if turn.answer or time.monotonic() > give_up:
                 break

@@ -12,7 +12,7 @@ from models.tables.conversations import Conversation
 from models.tables.tenancy import Tenant
 from models.tables.turns import Turn
 from tether.conversations.store import owner_of
-from tether.db import Tx
+from tether.db import CONFINED, Tx
 from tether.profiles import Profile
 from tether.services import Services
 from tether.tenancy.owners import Owner
@@ -70,18 +70,19 @@ class Work:
 
 async def load(services: Services, ref: TurnRef, keys: Sequence[str] | None = None) -> Work:
     """With all of its scratch, or the given keys of it."""
-    async with services.db.tenant(ref.tenant_id) as tx:
+    async with services.db.statement() as tx:
         records = await tx.records(
-            """
+            f"""
             select tenants, conversations, turns, array(
                 select (key::text, body) from scratch
-                where turn_id = $1 and ($2::text[] is null or key = any($2))
+                where turn_id = $2 and ($3::text[] is null or key = any($3))
             )
             from turns
             join conversations on conversations.id = conversation_id
             join tenants on tenants.id = turns.tenant_id
-            where turns.id = $1 and finished_at is null
+            where {CONFINED} and turns.id = $2 and finished_at is null
             """,
+            ref.tenant_id,
             ref.turn_id,
             keys,
         )
@@ -97,17 +98,19 @@ async def load(services: Services, ref: TurnRef, keys: Sequence[str] | None = No
     )
 
 
-async def put(tx: Tx, turn_id: UUID, key: str, entry: BaseModel) -> None:
+async def put(tx: Tx, turn: Turn, entries: Mapping[str, BaseModel]) -> None:
     """An attempt can outlive its successor: the first write wins, and none lands late."""
     await tx.execute(
-        """
+        f"""
         insert into scratch (turn_id, key, tenant_id, body)
-        select id, $2, tenant_id, $3 from turns where id = $1 and finished_at is null for share
+        select id, key, tenant_id, body from turns, unnest($3::text[], $4::bytea[]) new (key, body)
+        where {CONFINED} and id = $2 and finished_at is null for share of turns
         on conflict do nothing
         """,
-        turn_id,
-        key,
-        entry.model_dump_json().encode(),
+        turn.tenant_id,
+        turn.id,
+        list(entries),
+        [entry.model_dump_json().encode() for entry in entries.values()],
     )
 
 
