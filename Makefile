@@ -13,7 +13,7 @@ demo: $(INSTALLED) ## Run Tether with the demo shop; ARGS="--port 9000" passes f
 	@exec $(BIN)/tether demo $(ARGS)
 
 test: $(INSTALLED) ## Run the tests; ARGS="-k spend" picks some
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 lint: $(INSTALLED) ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

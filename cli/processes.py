@@ -5,6 +5,7 @@ Each imports its own half of Tether alone, so a worker carries no web framework.
 
 import asyncio
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -39,6 +40,7 @@ def run_api(host: str, port: int) -> None:
             stop = stop_on_signal()
             async with serving(services, temporal, listener):
                 log.info("API is listening on %s:%s", *listener.getsockname()[:2])
+                freeze_heap()
                 await stop.wait()
 
     with bind(host, port) as listener:
@@ -57,6 +59,7 @@ def run_worker() -> None:
             stop = stop_on_signal()
             async with worker.running(services, temporal):
                 log.info("Worker is running on the queue %s", settings.temporal_task_queue)
+                freeze_heap()
                 await stop.wait()
 
     uvloop.run(main())
@@ -68,6 +71,12 @@ def log_as_json(settings: Settings) -> None:
     core = LogForwardingConfig(logging.getLogger("temporalio.core"))
     forwarded = LoggingConfig(LoggingConfig.default.filter, forwarding=core)
     Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=forwarded)))
+
+
+def freeze_heap() -> None:
+    """What start-up has loaded lives for good. Walking it would stall every turn for 0.4 s."""
+    gc.collect()
+    gc.freeze()
 
 
 def run_migrations(settings: Settings) -> None:

@@ -14,11 +14,18 @@ import typer
 import uvloop
 
 import worker
-from cli.processes import bind, run_migrations, serving, stop_on_signal, stop_signals
+from cli.processes import (
+    bind,
+    freeze_heap,
+    log_as_json,
+    run_migrations,
+    serving,
+    stop_on_signal,
+    stop_signals,
+)
 from cli.settings import load_settings
 from cli.stack.local import LocalStack, claimed, fetch_servers, local_stack
 from cli.stack.process import HOST
-from tether import logs
 from tether.llm.prices import Prices
 from tether.services import open_services
 from workflows.client import connect
@@ -26,7 +33,7 @@ from workflows.client import connect
 
 def run_stack(folder: Path, port: int, *, with_worker: bool, with_demo: bool) -> None:
     settings = load_settings()
-    logs.configure(settings.log_level)
+    log_as_json(settings)
     Prices(settings)  # A model with no price stops us before any server starts.
     with claimed(folder), bind(HOST, port) as listener:
         # A download cannot be cancelled, and there is nothing to stop yet.
@@ -56,6 +63,7 @@ async def _serve(
             await running.enter_async_context(worker.running(services, temporal))
         await running.enter_async_context(serving(services, temporal, listener))
         shop_links = await _open_shop(stack, running) if with_demo else {}
+        freeze_heap()
         _announce(stack, shop_links, with_worker=with_worker)
         while not stop.is_set():
             stack.check()

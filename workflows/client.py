@@ -10,7 +10,8 @@ from typing import Any
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
 from temporalio.common import Priority, WorkflowIDReusePolicy
-from temporalio.contrib.pydantic import pydantic_data_converter
+from temporalio.contrib.pydantic import PydanticPayloadConverter
+from temporalio.converter import CompositePayloadConverter, DataConverter
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError, TLSConfig
 
@@ -26,6 +27,15 @@ HEARTBEAT_TIMEOUT = timedelta(seconds=3)
 log = logging.getLogger(__name__)
 
 
+class _Payloads(CompositePayloadConverter):
+    """Each workflow gets its own. They share Pydantic's, so a type's validator is built once."""
+
+    _shared = PydanticPayloadConverter().converters.values()
+
+    def __init__(self) -> None:
+        super().__init__(*self._shared)
+
+
 async def connect(settings: Settings) -> Client:
     if settings.temporal_address is None:
         raise Misconfigured("Set TETHER_TEMPORAL_ADDRESS, or run `tether up` for a local stack.")
@@ -36,7 +46,7 @@ async def connect(settings: Settings) -> Client:
             namespace=settings.temporal_namespace,
             api_key=api_key.get_secret_value() if api_key else None,
             tls=_tls(settings),
-            data_converter=pydantic_data_converter,
+            data_converter=DataConverter(payload_converter_class=_Payloads),
         )
         await client.workflow_service.describe_namespace(
             DescribeNamespaceRequest(namespace=client.namespace), retry=True

@@ -9,6 +9,7 @@ from sqlmodel import SQLModel
 from models.migrate import engine
 from tests.databases import apart
 from tests.product import ok, refusal
+from tether.db import CONFINED
 
 TABLES = "from pg_class c where relnamespace = 'public'::regnamespace and relkind = 'r'"
 
@@ -69,3 +70,12 @@ async def test_tether_is_confined_even_when_given_a_superuser(stack, provider):
             async with tether.services.db.tenant(mine.id) as tx:
                 assert await tx.value("select array(select id from tenants)") == [mine.id]
                 await tx.execute("insert into webhooks values ($1, '')", theirs.id)
+
+
+async def test_a_lone_statement_sees_the_tenant_that_it_names_and_leaves_no_trace(tether, tenant):
+    await tether.tenant()
+    async with tether.services.db.statement() as tx:
+        for _ in range(8):  # Postgres changes to a generic plan at the sixth.
+            seen = await tx.records(f"select tenant_id from meters where {CONFINED}", tenant.id)
+            assert [tenant_id for (tenant_id,) in seen] == [tenant.id]
+            assert await tx.records("select tenant_id from meters") == []

@@ -4,14 +4,14 @@ from datetime import timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from models.tables.spend import LedgerEntry, Reservation
+from models.tables.spend import Reservation
 from models.tables.tenancy import Tenant
 from tether import metrics
-from tether.db import Tx
+from tether.db import CONFINED, Tx
 from tether.llm.exchange import Usage
 from tether.shape import Shape
 from tether.spend import meters, thresholds
-from tether.tenancy.plans import Money, limits_of
+from tether.tenancy.plans import Limits, Money, limits_of
 
 # How long past its time-out an attempt may take to settle before it is taken for lost.
 SETTLING_TIME = timedelta(seconds=30)
@@ -27,35 +27,60 @@ class Spent(Shape):
     cost_usd: Money = Decimal(0)
 
 
-async def reserve(tx: Tx, tenant: Tenant, reservation: Reservation) -> bool:
-    """False while only others' reservations stand in the way."""
-    limits = limits_of(tenant)
-    if await meters.hold(tx, reservation.amount, limits):
-        await tx.insert(reservation)
-        return True
-    if meters.room(await meters.read(tx), limits) < reservation.amount:
+async def reserve(tx: Tx, limits: Limits, reservation: Reservation) -> bool:
+    """Tests the budget and takes from it in one statement, so the meter is barely locked."""
+    is_reserved = await tx.value(
+        f"""
+        with held as (
+            update meters set reserved = reserved + $2
+            where {CONFINED} and tenant_id = $1 and day >= current_date
+                and day_spend + reserved + $2 <= $3 and month_spend + reserved + $2 <= $4
+            returning tenant_id
+        )
+        insert into reservations (tenant_id, amount, id, turn_id, purpose, model, expires_at)
+        select tenant_id, $2, $5, $6, $7, $8, $9 from held returning true
+        """,
+        reservation.tenant_id,
+        reservation.amount,
+        limits.daily_spend_usd,
+        limits.monthly_spend_usd,
+        reservation.id,
+        reservation.turn_id,
+        reservation.purpose,
+        reservation.model,
+        reservation.expires_at,
+    )
+    return bool(is_reserved)
+
+
+async def require_room(tx: Tx, limits: Limits, amount: Decimal) -> None:
+    """Passes if only reservations, or a meter still on yesterday's page, stood in the way."""
+    if meters.room(await meters.read(tx), limits) < amount:
         raise OverBudget
-    return False
 
 
 async def settle(
     tx: Tx, tenant: Tenant, reservation: Reservation, usage: Usage, cost: Decimal, estimated: bool
 ) -> None:
     """Frees the reservation and books the cost, unless it has been settled already."""
-    if not await tx.value("delete from reservations where id = $1 returning true", reservation.id):
-        return
-    if cost or usage != Usage():
-        await tx.insert(
-            LedgerEntry(
-                **reservation.model_dump(
-                    include={"id", "tenant_id", "turn_id", "purpose", "model"}
-                ),
-                input_tokens=usage.input_tokens,
-                output_tokens=usage.output_tokens,
-                cost=cost,
-                estimated=estimated,
+    if not await tx.value(
+        """
+        with freed as (delete from reservations where id = $1 returning *), booked as (
+            insert into ledger (
+                id, tenant_id, turn_id, purpose, model, input_tokens, output_tokens, cost, estimated
             )
+            select id, tenant_id, turn_id, purpose, model, $2, $3, $4, $5 from freed where $6
         )
+        select true from freed
+        """,
+        reservation.id,
+        usage.input_tokens,
+        usage.output_tokens,
+        cost,
+        estimated,
+        bool(cost) or usage != Usage(),
+    ):
+        return
     meter = await meters.charge(tx, reservation.amount, cost)
     await thresholds.warn_if_crossed(tx, meter, limits_of(tenant), cost)
     metrics.tokens.labels("input").inc(usage.input_tokens)

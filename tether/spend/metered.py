@@ -18,6 +18,7 @@ from tether.llm.exchange import Reply, Request, Usage
 from tether.llm.provider import OnText, ProviderError
 from tether.services import Services
 from tether.spend import ledger
+from tether.tenancy.plans import limits_of
 
 LONGEST_PAUSE_SECONDS = 0.5
 
@@ -88,15 +89,16 @@ class Metered:
         metrics.model_attempts.labels("ok").inc()
 
     async def _reserve(self, reservation: Reservation, deadline: float) -> None:
-        pause = 0.02
+        db, limits, pause = self.services.db, limits_of(self.tenant), 0.02
         while time.monotonic() + pause < deadline:
-            async with self.services.db.tenant(self.tenant.id) as tx:
-                if await ledger.reserve(tx, self.tenant, reservation):
+            async with db.statement() as tx:
+                if await ledger.reserve(tx, limits, reservation):
                     return
-            if self.turn_id and self.purpose == "answer":
-                # What stands in the way may be this turn's own, held by a worker that died.
-                async with self.services.db.tenant(self.tenant.id) as tx:
+            async with db.tenant(self.tenant.id) as tx:
+                if self.turn_id and self.purpose == "answer":
+                    # What stands in the way may be this turn's own, held by a worker that died.
                     await ledger.settle_abandoned(tx, self.tenant, self.turn_id)
+                await ledger.require_room(tx, limits, reservation.amount)
             await asyncio.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         raise ProviderError("unavailable")

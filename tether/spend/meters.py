@@ -36,17 +36,6 @@ async def uncount_turn(tx: Tx) -> None:
     await _update(tx, "turns = turns - 1", "turns > 0")
 
 
-async def hold(tx: Tx, amount: Decimal, limits: Limits) -> Meter | None:
-    return await _update(
-        tx,
-        "reserved = reserved + $1",
-        "day_spend + reserved + $1 <= $2 and month_spend + reserved + $1 <= $3",
-        amount,
-        limits.daily_spend_usd,
-        limits.monthly_spend_usd,
-    )
-
-
 async def charge(tx: Tx, held: Decimal, cost: Decimal) -> Meter:
     meter = await _update(
         tx,
