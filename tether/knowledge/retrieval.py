@@ -188,13 +188,15 @@ async def _candidates(
 
 
 async def _chunks(tx: Tx, places: list[Place]) -> list[_Candidate]:
+    # Each `limit` fixes the order of the joins, which goes wrong on a fresh upload's statistics.
     rows = await tx.records(
         """
-        select found.* from unnest($1::uuid[], $2::bigint[]) place (tenant_id, number), lateral (
-            select c.id, c.document_id, d.title, d.url, d.audience, c.text, c.terms
-            from chunks c join documents d on d.id = c.document_id and d.tenant_id = c.tenant_id
-            where c.tenant_id = place.tenant_id and c.number = place.number limit 1
-        ) found
+        select chunk.*, document.* from unnest($1::uuid[], $2::bigint[]) place (tenant_id, number),
+        lateral (
+            select id, document_id, text, terms from chunks
+            where tenant_id = place.tenant_id and number = place.number limit 1
+        ) chunk,
+        lateral (select title, url, audience from documents where id = document_id limit 1) document
         """,
         [tenant_id for tenant_id, _ in places],
         [number for _, number in places],
