@@ -1,6 +1,7 @@
 """Who may call a route. Each route names one of the rules at the bottom."""
 
 import hmac
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Depends, Request, Security
@@ -122,6 +123,8 @@ def _owner(request: Request, tenant: Tenant, kind: KeyKind) -> Owner | None:
         return None
     if kind != "secret":
         raise Forbidden("secret_key_required", "X-Tether-User-Id needs the secret key.")
+    with suppress(UnicodeError):  # Starlette reads a header as Latin-1, and hosts write UTF-8.
+        user_id = user_id.encode("latin-1").decode()
     if not 0 < len(user_id) <= MAX_ID_LENGTH:
         raise Invalid("invalid_user_id", f"X-Tether-User-Id has 1 to {MAX_ID_LENGTH} characters.")
     return Owner("staff", user_id)

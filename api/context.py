@@ -23,9 +23,9 @@ async def _page(limit: Annotated[int, Query(ge=1, le=200)] = 50, cursor: str | N
     return Page(limit, cursor)
 
 
-async def _proof(request: Request, session_id: str | None = None) -> str | None:
+async def _proof(session_id: str | None = None) -> str | None:
     """The session id by which a visitor shows that something is theirs."""
-    return session_id or request.query_params.get("sessionId")
+    return session_id
 
 
 Shared = Annotated[Services, Depends(_services)]

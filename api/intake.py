@@ -4,6 +4,7 @@ import codecs
 import re
 
 import orjson
+from pydantic.alias_generators import to_snake
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -16,6 +17,7 @@ from tether.settings import Settings
 DOCUMENT_ROUTES = re.compile(r"/v1/tools/import/openapi")
 MULTIPART_ROUTES = re.compile(r"/v1(/admin)?/knowledge(/.*)?")
 MULTIPART_FRAME_BYTES = 16 * 1024
+CAMEL_CASE_PARAMETER = re.compile(rb"(?<![^&])[a-z]+(?:[A-Z][a-z]+)+(?==)")
 NUL = "Text cannot hold the NUL character (U+0000). Remove it."
 
 
@@ -27,6 +29,7 @@ class Intake:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             if scope["type"] == "http":
+                scope["query_string"] = _in_snake_case(scope["query_string"])
                 receive = await self._checked(scope, receive)
         except HTTPException as error:
             await refusal_response(TooLarge("too_large", error.detail))(scope, receive, send)
@@ -56,6 +59,11 @@ class Intake:
             _check_json(body, self.settings.max_json_depth)
             MutableHeaders(scope=scope)["content-type"] = "application/json"  # `curl -d` says form.
         return _replaying(body, receive)
+
+
+def _in_snake_case(query: bytes) -> bytes:
+    """Or a filter such as `ownerId` would be ignored, and the list would be everyone's."""
+    return CAMEL_CASE_PARAMETER.sub(lambda name: to_snake(name[0].decode()).encode(), query)
 
 
 def _capped(receive: Receive, headers: Headers, limit: int, slack: int = 0) -> Receive:

@@ -84,7 +84,7 @@ class Settings(BaseSettings):
     burst_seconds: NonNegativeFloat = 1
     context_timeout_seconds: PositiveFloat = 2
     action_ttl_seconds: PositiveFloat = 24 * 3600
-    history_window_days: PositiveFloat = Field(
+    history_window_days: NonNegativeFloat = Field(
         default=7,
         validation_alias=AliasChoices(
             "TETHER_HISTORY_WINDOW_DAYS",

@@ -36,6 +36,20 @@ class Shape(BaseModel):
             raise ValueError(f"it has {len(given):,} fields; remove those that are not known")
         return given
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: object) -> object:
+        """Many serialisers write null for an optional field that the program never set."""
+        if not isinstance(given, dict) or None not in given.values():
+            return given
+        defaulted = {
+            spelling
+            for name, field in cls.model_fields.items()
+            if not field.is_required() and field.default is not None
+            for spelling in (name, to_camel(name))
+        }
+        return {k: v for k, v in given.items() if v is not None or k not in defaulted}
+
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         schema = handler(source)

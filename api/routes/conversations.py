@@ -51,7 +51,8 @@ async def list_conversations(
     return ConversationPage(conversations=conversations, next_cursor=cursor)
 
 
-@router.get("/{name}", response_model=inbox.Transcript)
+# A host chooses its session ids, and one may hold a slash.
+@router.get("/{name:path}", response_model=inbox.Transcript)
 async def read_conversation(
     name: str, request: Request, caller: Anyone, services: Shared, page: Paged
 ) -> inbox.Transcript | Response:
@@ -63,7 +64,7 @@ async def read_conversation(
     return streams.respond(_changes(services, caller, conversation, page))
 
 
-@router.post("/{name}/messages", status_code=201)
+@router.post("/{name:path}/messages", status_code=201)
 async def reply(name: str, body: StaffReply, caller: Business, services: Shared) -> MessageView:
     """A staff reply. It does not take the conversation over: `/handoff` does."""
     check_prompt(body.text, services.settings, field="text")
@@ -74,7 +75,7 @@ async def reply(name: str, body: StaffReply, caller: Business, services: Shared)
         return MessageView.of(await messages.post(tx, conversation.id, "staff", blocks, author))
 
 
-@router.post("/{name}/handoff")
+@router.post("/{name:path}/handoff")
 async def take_over(name: str, caller: Business, services: Shared) -> ConversationView:
     pack = (await services.profiles.current(caller.tenant)).pack
     async with services.db.tenant(caller.tenant.id) as tx:
@@ -85,7 +86,7 @@ async def take_over(name: str, caller: Business, services: Shared) -> Conversati
         return ConversationView.of(await store.get(tx, conversation.id))
 
 
-@router.post("/{name}/release")
+@router.post("/{name:path}/release")
 async def release(name: str, caller: Business, services: Shared) -> ConversationView:
     async with services.db.tenant(caller.tenant.id) as tx:
         conversation = await store.find(tx, caller, name)

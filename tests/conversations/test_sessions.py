@@ -103,3 +103,34 @@ async def test_a_long_conversation_is_read_a_page_at_a_time(shop):
 
     assert [m["number"] for m in earlier["messages"] + latest["messages"]] == [1, 2, 3, 4, 5, 6]
     assert earlier["next_cursor"] is None
+
+
+async def test_a_window_of_no_days_turns_history_off(start):
+    customer = (await (await start(history_window_days=0)).tenant()).customer()
+    await customer.chat("hi", "s")
+
+    assert memory(await customer.chat("hi", "s")) == ("customer", 0)
+
+
+async def test_a_list_is_filtered_in_either_spelling(shop):
+    for customer_id in ("7", "ownerId=8"):
+        await shop.customer(customer_id).chat("hi")
+
+    for name in ("owner_id", "ownerId"):
+        listed = ok(await shop.get("/v1/conversations", params={"limit": 5, name: "ownerId=8"}))
+        assert [each["owner"]["id"] for each in listed["conversations"]] == ["ownerId=8"]
+
+
+async def test_a_session_id_may_hold_a_slash(shop):
+    await shop.customer().chat("hi", "telegram/42")
+
+    assert ok(await shop.post("/v1/conversations/telegram%2F42/handoff"))["handed_off"]
+    assert ok(await shop.get("/v1/conversations/telegram%2F42"))["session_id"] == "telegram/42"
+
+
+@pytest.mark.parametrize(("user_id", "encoding"), [("ნინო", "utf-8"), ("José", "latin-1")])
+async def test_a_user_id_keeps_its_letters(shop, user_id, encoding):
+    await shop.staff(user_id.encode(encoding)).chat("hi", "s")
+
+    conversation = ok(await shop.staff(user_id.encode(encoding)).get("/v1/conversations/s"))
+    assert conversation["owner"] == {"kind": "staff", "id": user_id}

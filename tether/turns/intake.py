@@ -25,7 +25,7 @@ SHORTEST_ANONYMOUS_KEY = 16
 
 
 def _capitalised(mode: object) -> object:
-    return mode.capitalize() if isinstance(mode, str) else mode or "Standard"
+    return mode.capitalize() if isinstance(mode, str) else mode
 
 
 class ChatRequest(Shape):
