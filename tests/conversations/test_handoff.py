@@ -27,6 +27,26 @@ async def test_asking_for_a_person_hands_off(shop, provider, prompt, word):
     assert ok(await shop.get("/v1/conversations", params={"status": "open"}))["conversations"] == []
 
 
+@pytest.mark.parametrize(
+    ("burst", "outcome"),
+    [
+        (["operator", QUESTION], "handoff"),
+        (["где мой заказ", "оператор", "срочно"], "handoff"),
+        (["operatori", "sad aris chemi shekveta"], "handoff"),
+        (["hi", f"{QUESTION}\nNino Beridze\nManager"], "answered"),
+    ],
+)
+async def test_a_burst_does_not_drown_a_call_for_a_person(start, provider, burst, outcome):
+    tenant = await (await start(burst_seconds=2)).tenant()
+    await tenant.register(tenant.tool())
+    customer = tenant.customer()
+
+    accepted = [await customer.send_async(text, "s") for text in burst]
+
+    assert (await customer.answer(accepted[-1]))["meta"]["outcome"] == outcome
+    assert len(provider.requests) == (outcome == "answered")
+
+
 async def test_taking_over_drops_the_draft_and_what_it_staged(shop, provider):
     ok(await shop.put("/v1/domain-pack", json={"handoffMessage": "We will reply today."}))
     provider.script(call(("refund_order", {"order_id": "1042"})))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
 
+from tether.language.detection import detect
 from tether.memory.preference_patterns import is_bare
 from tether.routing.follow_ups import FollowUps
 from tether.routing.match import Match, subjects_of
@@ -88,12 +89,21 @@ class Router:
         return not message.uncued() or self._vocabulary.worth(tool, stems) >= least
 
 
-def _social(text: str, message: Message, match: Match, previous: Route | None) -> Route | None:
-    """The route of a message that is about the conversation itself, not the business."""
-    readings = [message]
+def asks_for_a_person(text: str) -> bool:
+    readings = _readings(text, Message(text, detect(text)))
+    return any(reading.asks_for_a_person for reading in readings)
+
+
+def _readings(text: str, message: Message) -> list[Message]:
     if message.language in (None, "other") and len(text) <= _SHORT_MESSAGE:
         # One word is too little to tell its language by, and enough to greet with.
-        readings += [Message(text, "ka-Latn"), Message(text, "ru-Latn")]
+        return [message, Message(text, "ka-Latn"), Message(text, "ru-Latn")]
+    return [message]
+
+
+def _social(text: str, message: Message, match: Match, previous: Route | None) -> Route | None:
+    """The route of a message that is about the conversation itself, not the business."""
+    readings = _readings(text, message)
     domains = sorted(match.keyworded)
     if any(reading.asks_for_a_person for reading in readings):
         return Route(intent="handoff", domains=domains, matches=match.quoted(domains))

@@ -19,6 +19,7 @@ from tether.memory import preferences
 from tether.packs.pack import Pack
 from tether.profiles import Profile
 from tether.routing.route import Route
+from tether.routing.router import asks_for_a_person
 from tether.settings import Settings
 from tether.tenancy.owners import OwnerKind
 from tether.turns.work import Closed, Work
@@ -137,6 +138,9 @@ async def understand(tx: Tx, work: Work, settings: Settings) -> Understanding:
     )
     prompt = "\n".join(message.text for message in asked)
     understanding = await read(tx, prompt, situation, work.profile, settings)
+    if len(asked) > 1 and any(asks_for_a_person(message.text) for message in asked):
+        # A lone "operator" in a burst means what it would have meant had nothing followed it.
+        understanding = understanding.model_copy(update={"route": Route(intent="handoff")})
     answers = [message for message in history if message.role in ("assistant", "staff")]
     followed = previous if understanding.route.follow_up else None
     return understanding.model_copy(
