@@ -122,6 +122,16 @@ async def test_slow_and_failing_sections_are_left_out(start, host, provider):
     assert (len(host.requests_to("/broken")), len(host.requests_to("/refused"))) == (3, 1)
 
 
+async def test_a_slow_section_leaves_the_turn_time_to_answer(start, host):
+    tenant = await (await start(context_timeout_seconds=20, request_timeout_seconds=8)).tenant()
+    await register(tenant, "slow")
+    host.on("/slow", lambda _: asyncio.Event().wait())
+
+    meta = (await tenant.customer().chat(QUESTION))["meta"]
+
+    assert (meta["outcome"], meta["explain"]["ceiling"]) == ("answered", None)
+
+
 async def test_four_sections_are_fetched_at_once(tenant, host):
     names = [f"s{n}" for n in range(8)]
     await register(tenant, *names)

@@ -16,6 +16,7 @@ from tether.tools.tool import Tool
 
 MAX_SECTION_CHARACTERS = 16_000
 PAUSES = (0, 0.05, 0.15)  # Seconds before each attempt; short, since a person is waiting.
+TURN_SHARE = 0.25  # Of a turn's time at most, or a slow section would leave none for the answer.
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,9 @@ async def assemble(
     if not sections:
         return {}
     contents: dict[UUID, str] = {}
-    slots = asyncio.Semaphore(services.settings.max_concurrent_tools)
+    settings = services.settings
+    slots = asyncio.Semaphore(settings.max_concurrent_tools)
+    seconds = min(settings.context_timeout_seconds, settings.request_timeout_seconds * TURN_SHARE)
 
     async def fetch(section: Section) -> None:
         tool = Tool(name=section.name, url=section.url, kind="read")
@@ -47,7 +50,7 @@ async def assemble(
             contents |= await _cached(tx, sections, owner)
         missing = [section for section in sections if section.id not in contents]
         with suppress(TimeoutError):
-            async with asyncio.timeout(services.settings.context_timeout_seconds):
+            async with asyncio.timeout(seconds):
                 await asyncio.gather(*map(fetch, missing))
         if fresh := {s.id: contents[s.id] for s in missing if s.id in contents and s.ttl_seconds}:
             async with services.db.tenant(tenant.id) as tx:
