@@ -70,6 +70,12 @@ async def tether(stack):
         yield product
 
 
+@pytest.fixture(scope="module")
+async def modelless(stack):
+    async with stack.run(model_base_url=None) as product:
+        yield product
+
+
 @pytest.fixture
 async def start(stack):
     """`await start(model_api="chat")`: a Tether with other settings, on its own task queue."""

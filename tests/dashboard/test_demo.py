@@ -12,12 +12,6 @@ from tests.product import ADMIN_KEY, Client, eventually, ok
 from tests.widget.site import Chat
 
 
-@pytest.fixture(scope="module")
-async def modelless(stack):
-    async with stack.run(model_base_url=None) as product:
-        yield product
-
-
 @pytest.fixture
 async def shop(modelless, tmp_path):
     async with launch.running(modelless.url, ADMIN_KEY, tmp_path) as running:

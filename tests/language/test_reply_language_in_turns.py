@@ -9,12 +9,6 @@ RUSSIAN = "Где мой заказ?"
 ENGLISH = "Where is my order?"
 
 
-@pytest.fixture
-async def shop(tenant):
-    await tenant.register(tenant.tool())
-    return tenant
-
-
 async def set_prompts(tenant, **prompts):
     ok(await tenant.put("/v1/domain-pack", json={"prompts": prompts}))
 

@@ -11,12 +11,6 @@ QUESTION = "სად არის ჩემი შეკვეთა?"
 HINT = "Where is my order? No essays for me, ever."
 
 
-@pytest.fixture
-async def shop(tenant):
-    await tenant.register(tenant.tool())
-    return tenant
-
-
 async def open_shop(start, **settings):
     tenant = await (await start(**settings)).tenant()
     await tenant.register(tenant.tool())
