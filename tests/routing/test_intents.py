@@ -105,3 +105,8 @@ def test_whatever_is_written_only_eligible_tools_are_offered(catalog, conversati
     routed = conversation(catalog, eligible=eligible)(*texts)
     assert set(routed.tools) <= eligible
     assert routed.pick in (None, *routed.tools)
+
+
+@pytest.mark.parametrize("stray", ["ь", "Ъ", "ьь"])
+def test_a_word_of_silent_letters_is_passed_over(route, stray):
+    assert route(f"где мой заказ {stray}").pick == "get_order"

@@ -55,7 +55,7 @@ def read(text: str, language: str | None, respell: Respell = str) -> tuple[list[
 @lru_cache(_CACHED_WORDS)
 def _word(token: str, language: str | None) -> Word:
     text = token.lower()
-    spelled = {fold_russian(text)}
+    spelled = {_as_typed(text)}
     stems = georgian.stems(text) if georgian.is_georgian(text) else {stem(text)}
     if language == "ka-Latn" and text.isascii():
         for key in georgian.readings(token):
@@ -68,7 +68,7 @@ def _word(token: str, language: str | None) -> Word:
     beginnings = {
         f"{spelling[:length]}*"
         for spelling in spelled
-        if not ("a" <= spelling[0] <= "z")
+        if not ("a" <= spelling[:1] <= "z")  # A lone soft sign folds to nothing.
         for length in range(SHORTEST_BEGINNING, min(len(spelling), LONGEST_BEGINNING) + 1)
     }
     keys = stems | beginnings | {f"={spelling}" for spelling in spelled}
@@ -89,4 +89,11 @@ def stems_of(word: str) -> frozenset[str]:
 
 def spellings_of(word: str) -> set[str]:
     """A lower-case word as a message may spell it, in either script."""
-    return {word, f"~{georgian.fold(word)}"} if georgian.is_georgian(word) else {fold_russian(word)}
+    if georgian.is_georgian(word):
+        return {word, f"~{georgian.fold(word)}"}
+    return {fold_russian(word), _as_typed(word)}
+
+
+def _as_typed(word: str) -> str:
+    """Latin letters lose a last "й", but in Cyrillic it tells "мой" from the plural "мои"."""
+    return fold_russian(word[:-1]) + "й" if word.endswith("й") else fold_russian(word)
