@@ -17,6 +17,8 @@ PICKS = {
         "hi\nwhere is my order\n1042",
         "was order 1042 cancelled?",
         "status of 1042",
+        "мой заказ до сих пор не пришёл",
+        "не доставили мой заказ",
     ],
     "cancel_order": [
         "cancel my order 1042",
@@ -88,6 +90,9 @@ def test_pick(shop, tool, text):
         ("sad aris chemi shekveta", "1042", "get_order_status"),
         ("სად არის ჩემი შეკვეთა", "1042", "get_order_status"),
         ("где мой заказ", "1042", "get_order_status"),
+        ("I have a problem with my order", "1042", "get_order_status"),
+        ("у меня проблема с заказом", "номер 1042", "get_order_status"),
+        ("how do I cancel an order", "1042", None),
         ("list my orders", "1042", "get_order_status"),
         ("list my orders", "order 1042", "get_order_status"),
         ("where is my order 1042", "cancel it", "cancel_order"),
@@ -103,6 +108,29 @@ def test_pick(shop, tool, text):
 )
 def test_pick_in_a_conversation(shop, first, then, tool):
     assert shop(first, then).pick == tool
+
+
+@pytest.mark.parametrize(
+    ("then", "follows"),
+    [
+        *((t, True) for t in ["cancel it", "gaauqme", "отмените этот заказ", "I want a refund"]),
+        *((t, False) for t in ["cancel my order", "отмени все", "მეორე გააუქმე", "cancel 1043"]),
+    ],
+)
+def test_a_write_that_names_no_thing_is_for_the_one_just_shown(shop, then, follows):
+    assert shop("where is order 1042", then).follow_up == follows
+
+
+def test_a_write_does_not_take_the_id_of_another_kind_of_thing(conversation):
+    by_id = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}
+    route = conversation(
+        [
+            {"name": "get_invoice", "domain": "invoices", "parameters": by_id},
+            {"name": "cancel_order", "domain": "orders", "parameters": by_id, "kind": "write"},
+        ]
+    )
+    routed = route("show invoice 77", "cancel it")
+    assert (routed.pick, routed.follow_up) == ("cancel_order", False)
 
 
 def test_the_runner_up_is_no_answer_when_the_winner_is_not_eligible(conversation):

@@ -12,12 +12,6 @@ from tether.direct import fields
 ORDER = {"status": "shipped", "eta": "Friday", "margin": "secret"}
 
 
-@pytest.fixture(scope="module")
-async def modelless(stack):
-    async with stack.run(model_base_url=None) as product:
-        yield product
-
-
 @pytest.fixture
 async def shop(modelless, host):
     tenant = await modelless.tenant()
@@ -109,6 +103,20 @@ async def test_a_write_is_staged_like_any_other(shop, host):
     assert (await customer.settled(action))["status"] == "succeeded"
     said = ok(await customer.get("/v1/conversations/s"))["messages"]
     assert said[-1]["text"] == "Done: Cancel order (order id: 1042)\n\n- status: cancelled"
+
+
+@pytest.mark.parametrize(
+    ("then", "staged"), [("cancel it", ["1043"]), ("cancel the other one", [])]
+)
+async def test_a_write_takes_the_thing_last_shown(shop, then, staged):
+    await shop.register(
+        shop.tool(direct=["status"]),
+        shop.write_tool("cancel_order", domain="cancellations", direct=["status"]),
+    )
+    for prompt in ("Where is my order 1042?", "and 1043?", then):
+        answer = await shop.customer().chat(prompt, "s")
+
+    assert [action["arguments"]["order_id"] for action in answer["actions"]] == staged
 
 
 async def test_it_stands_in_while_the_provider_is_down(tenant, provider, host):

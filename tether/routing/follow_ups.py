@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from collections.abc import Set as AbstractSet
 
+from tether.language.words import stem
 from tether.routing.match import CLEAR, Match, subjects_of
 from tether.routing.message import Message, meanings
 from tether.routing.pick import DOUBTS, Picker, Signature
@@ -44,18 +45,42 @@ class FollowUps:
     ) -> str | None:
         """The tool that a follow-up gives a value to, or asks again."""
         signature = self._tools.get(previous.pick or "")
-        if not signature or previous.pick not in eligible:
+        if not signature:
+            # No tool stood out, until a bare number showed that the question is about one thing.
+            taker = self._taker(previous, previous.domains[:1], eligible)
+            is_value = taker and message.has_number and self._knows_all(taker, message)
+            return taker if is_value else None
+        if previous.pick not in eligible:
             return None
         if signature.tool.kind == "write":
             return previous.pick if self._gives_a_value(signature, text, message) else None
         if signature.tool.open_parameters.get("properties") or not message.has_number:
             return previous.pick
         # A number after a list asks for one of its rows.
+        return self._taker(previous, previous.domains, eligible)
+
+    def acts_on_what_was_shown(self, previous: Route, winner: str | None, message: Message) -> bool:
+        """Whether a write that names no thing, as in "cancel it", is for the one just looked up."""
+        shown, write = self._tools.get(previous.pick or ""), self._tools.get(winner or "")
+        if not (shown and write and (shown.tool.kind, write.tool.kind) == ("read", "write")):
+            return False
+        things = {stem(word) for word in shown.spoken} & {stem(word) for word in write.spoken}
+        needed, given = (s.tool.open_parameters.get("properties", {}) for s in (write, shown))
+        return (
+            bool(things)
+            and needed.keys() <= given.keys()
+            and not message.has_number
+            and not any("list" in senses for senses in message.senses.values())  # "Cancel all".
+            and len(message.uncued()) <= 1 + message.has("reference")
+        )
+
+    def _taker(self, previous: Route, domains: list[str], eligible: AbstractSet[str]) -> str | None:
+        """The only read tool of these domains that needs a value."""
         takers = [
             name
             for name in previous.tools
             if name in eligible and (other := self._tools.get(name)) and other.needs_value
-            if other.tool.kind == "read" and other.tool.domain in previous.domains
+            if other.tool.kind == "read" and other.tool.domain in domains
         ]
         return takers[0] if len(takers) == 1 else None
 

@@ -62,13 +62,17 @@ class Router:
             winner = Picker(message, self._vocabulary).pick(ranking.contenders(), self._tools)
         won = [winner] if winner else []
         domains = ranking.domains(first=won)
+        follow_up = previous is not None and (
+            (bool(earlier) and earlier == domains[:1] and message.has("reference"))
+            or self._follow_ups.acts_on_what_was_shown(previous, winner, message)
+        )
         return Route(
             intent="navigation" if message.asks_the_way else "question",
             domains=domains,
             tools=ranking.tools(eligible, limit, first=won),
             # When a tool that this person may not use wins, the runner-up is no answer.
             pick=winner if winner in eligible else None,
-            follow_up=bool(earlier) and earlier == domains[:1] and message.has("reference"),
+            follow_up=follow_up,
             matches=match.quoted(domains),
         )
 
