@@ -29,12 +29,19 @@ class Product:
     keywords: str  # Beginnings of words, so that Georgian and Russian endings match too.
 
 
-KETTLE = Product("Gooseneck kettle", Decimal(129), 14, "kettle ჩაიდან ჩაიდნ чайник")
-GRINDER = Product("Hand grinder", Decimal(185), 3, "grinder საფქვავ кофемолк")
-MUG = Product("Clay mug", Decimal(32), 40, "mug cup ჭიქ ფინჯან кружк чашк")
-BEANS = Product("Coffee beans, 500 g", Decimal(45), 62, "coffee bean ყავ кофе")
-TEA = Product("Black tea, 200 g", Decimal(18), 25, "tea ჩაი чай чая")
-PRESS = Product("French press", Decimal(74), 0, "press პრეს пресс")
+KETTLE = Product(
+    "Gooseneck kettle",
+    Decimal(129),
+    14,
+    "kettle ჩაიდან ჩაიდნ чайник chaidan chaidn chainik chaynik",
+)
+GRINDER = Product(
+    "Hand grinder", Decimal(185), 3, "grinder საფქვავ кофемолк sapkvav safqvav kofemolk"
+)
+MUG = Product("Clay mug", Decimal(32), 40, "mug cup ჭიქ ფინჯან кружк чашк chik chiq kruzhk")
+BEANS = Product("Coffee beans, 500 g", Decimal(45), 62, "coffee bean ყავ кофе yav qav kav kofe")
+TEA = Product("Black tea, 200 g", Decimal(18), 25, "tea ჩაი чай чая chai chay")
+PRESS = Product("French press", Decimal(74), 0, "pres პრეს пресс")
 PRODUCTS = (KETTLE, GRINDER, MUG, BEANS, TEA, PRESS)
 
 

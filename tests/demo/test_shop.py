@@ -98,7 +98,7 @@ async def test_a_cancellation_shows_on_the_page(shop):
 
 
 async def test_visitors_search_in_three_languages(shop):
-    for query in ("Mugs", "ჭიქები", "кружки"):
+    for query in ("Mugs", "ჭიქები", "кружки", "chiqebi", "kruzhki"):
         found = (await call(shop, "search_products", VISITOR, query=query)).json()["products"]
         assert [product["name"] for product in found] == ["Clay mug"]
 
