@@ -13,8 +13,9 @@ from hypothesis import settings as hypothesis_settings
 from cli.stack.postgres import postgres as run_postgres
 from cli.stack.temporal import temporal as run_temporal
 from models.migrate import migrate
-from tests.peers.host import played_host
+from tests.peers.host import PlayedHost
 from tests.peers.provider import played_provider
+from tests.peers.server import serving
 from tests.product import Stack
 
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, database=None)
@@ -46,9 +47,21 @@ def temporal(folder):
 
 
 @pytest.fixture(scope="session")
-async def stack(postgres, temporal):
-    async with played_provider() as provider, played_host() as host:
-        yield Stack(postgres, temporal, provider, host)
+def played_host():
+    return PlayedHost()
+
+
+@pytest.fixture(scope="module", autouse=True)
+async def host_address(played_host):
+    """A new one for each file, which the webhooks that earlier files left retrying do not reach."""
+    async with serving(played_host.handle) as played_host.base_url:
+        yield
+
+
+@pytest.fixture(scope="session")
+async def stack(postgres, temporal, played_host):
+    async with played_provider() as provider:
+        yield Stack(postgres, temporal, provider, played_host)
 
 
 @pytest.fixture
