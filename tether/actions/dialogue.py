@@ -18,14 +18,17 @@ Response = tuple[Outcome, list[Block], list[ActionView]]
 LONGEST_HEDGE = 2  # In words: "ok", "maybe", "not sure".
 
 
-def ask(actions: Sequence[ActionView], language: str) -> list[Block]:
+def ask(actions: Sequence[ActionView], language: str, *, after_model: bool = False) -> list[Block]:
     if not actions:
         return []
     if all(action.approval == "staff" and action.owner.kind != "staff" for action in actions):
         notice = notices.AWAITS_STAFF
     else:
         notice = notices.CONFIRM_ONE if len(actions) == 1 else notices.CONFIRM_EACH
-    return [TextBlock(text=notice.say(language)), *(action.block() for action in actions)]
+    # Whatever it was told, a model may have written that the write is done.
+    said = [notices.NOT_YET, notice] if after_model else [notice]
+    text = " ".join(each.say(language) for each in said)
+    return [TextBlock(text=text), *(action.block() for action in actions)]
 
 
 def responds(understanding: Understanding) -> bool:

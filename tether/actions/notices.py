@@ -2,6 +2,11 @@
 
 from tether.language.notice import Notice
 
+NOT_YET = Notice(
+    en="Nothing has been done yet.",
+    ka="ჯერ არაფერი შესრულებულა.",
+    ru="Пока ничего не выполнено.",
+)
 CONFIRM_ONE = Notice(
     en="Shall I go ahead with this? Reply yes or no.",
     ka="შევასრულო? მიპასუხეთ: კი ან არა.",

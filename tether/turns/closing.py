@@ -105,7 +105,8 @@ async def _enact(
         outcome, blocks, actions = await dialogue.respond(tx, work.owner, understanding)
         return Draft(outcome, blocks), actions
     actions = await staging.stage(tx, work, draft.staged, settings.action_ttl_seconds)
-    return replace(draft, blocks=[*draft.blocks, *dialogue.ask(actions, language)]), actions
+    asking = dialogue.ask(actions, language, after_model=draft.reply is not None)
+    return replace(draft, blocks=[*draft.blocks, *asking]), actions
 
 
 async def _hand_off(
