@@ -1,17 +1,19 @@
 from temporalio import activity
 
 from activities.base import Activities
+from activities.copies import forget, working
 from models.contracts.turn import Accounted, Ending, Outcome, TurnRef
 from tether.turns import closing, drafts
 from tether.turns.learning import learning
 from tether.turns.understanding import Understanding
-from tether.turns.work import UNDERSTANDING, load
+from tether.turns.work import UNDERSTANDING
 
 
 class AccountStep(Activities):
     @activity.defn(name="account")
     async def account(self, ending: Ending) -> Accounted:
-        work = await load(self.services, ending)
+        async with working(self.services, ending) as work:
+            forget(ending)
         understanding = work.need(UNDERSTANDING, Understanding)
         draft = drafts.write(work, understanding, ending.outcome)
         async with learning(

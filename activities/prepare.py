@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from temporalio import activity
 
+from activities import copies
 from activities.base import Activities
 from models.contracts.turn import Prepared, TurnRef
 from models.tables.base import now
@@ -30,6 +31,7 @@ class PrepareStep(Activities):
         async with self.db.tenant(ref.tenant_id) as tx:
             if work.scratch and UNDERSTANDING not in work.scratch:
                 await clear(tx, ref.turn_id)  # Left by a step in flight when the rest was lost.
+                work.scratch.clear()
             understanding = earlier or await understand(tx, work, self.settings)
             live = await sections.load(tx, work.owner.kind)
             verdict = await gate.judge(tx, self.services, work, understanding)
@@ -40,7 +42,11 @@ class PrepareStep(Activities):
                 else await ground(self.services, work, understanding, live)
             )
             async with self.db.statement() as tx:
-                await put(tx, work.turn, {UNDERSTANDING: understanding, GROUNDING: grounding})
+                await put(tx, work, {UNDERSTANDING: understanding, GROUNDING: grounding})
         return Prepared(
-            intent=understanding.route.intent, verdict=verdict, ceilings=ceilings, deadline=deadline
+            intent=understanding.route.intent,
+            verdict=verdict,
+            ceilings=ceilings,
+            deadline=deadline,
+            handle=copies.keep(work),
         )

@@ -51,8 +51,8 @@ def show(title: str, results: Results) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=4)
-    parser.add_argument("--turns", type=int, default=64, help="in a round, for each system")
+    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--turns", type=int, default=40, help="in a round, for each system")
     parser.add_argument("--crowd", type=int, default=200, help="turns at once on the slow model")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave data and logs")
     flags = parser.parse_args()
@@ -64,7 +64,7 @@ def main() -> None:
         systems = {name: running.enter_context(each) for name, each in starting.items()}
         interleave(systems, 1, WARM_UP_TURNS, CONCURRENCY)
 
-        few = max(flags.turns // 4, 2)
+        few = max(flags.turns // 8, 2)
         show("One turn at a time", interleave(systems, flags.rounds, few, 1))
         loaded = interleave(systems, flags.rounds, flags.turns, CONCURRENCY)
         show(f"{CONCURRENCY} turns at once", loaded)

@@ -27,6 +27,7 @@ from models.contracts.turn import (
     Outcome,
     Prepared,
     Replied,
+    Step,
     ToolCall,
     TurnRef,
 )
@@ -52,6 +53,8 @@ class TurnWorkflow:
     def __init__(self, turn: TurnRef) -> None:
         self._turn = turn
         self._ids = turn.model_dump()
+        # A workflow that has never replayed has run all its steps on this worker.
+        self._has_moved = workflow.unsafe.is_replaying()
         self._ceilings: Ceilings
         self._deadline: datetime
 
@@ -83,6 +86,7 @@ class TurnWorkflow:
         while not (prepared := await _step(PrepareStep.prepare, self._turn, "Route, gate, ground")):
             await workflow.sleep(0.1, summary="Wait for earlier messages")
         self._ceilings, self._deadline = prepared.ceilings, prepared.deadline
+        self._ids["handle"] = None if self._has_moved else prepared.handle
         return prepared
 
     async def _loop(self, model: str) -> Replied:
@@ -139,7 +143,7 @@ class TurnWorkflow:
         await asyncio.gather(*(call_tool(index, name) for index, name in enumerate(tools)))
 
     async def _direct(self) -> Replied | None:
-        replied = await _step(LoopSteps.plan_direct, self._turn, "Answer without a model")
+        replied = await _step(LoopSteps.plan_direct, Step(**self._ids), "Answer without a model")
         if replied:
             await self._call_tools(DIRECT_ROUND, replied.tools)
         return replied

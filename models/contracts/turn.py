@@ -34,6 +34,10 @@ class TurnRef(BaseModel, frozen=True):
     turn_id: UUID
 
 
+class Step(TurnRef, frozen=True):
+    handle: UUID | None = None  # Of the worker's copy of the turn, if no step has run elsewhere.
+
+
 class Ceilings(BaseModel, frozen=True):
     tool_turns: int
     concurrent_tools: int
@@ -54,9 +58,10 @@ class Prepared(BaseModel, frozen=True):
     verdict: Verdict
     ceilings: Ceilings
     deadline: datetime  # The clock starts once the conversation's earlier messages are answered.
+    handle: UUID
 
 
-class ModelCall(TurnRef, frozen=True):
+class ModelCall(Step, frozen=True):
     round: int
     with_tools: bool
     output_tokens: int
@@ -71,14 +76,14 @@ class Replied(BaseModel, frozen=True):
     ceiling: Ceiling | None = None
 
 
-class ToolCall(TurnRef, frozen=True):
+class ToolCall(Step, frozen=True):
     round: int
     index: int
     seconds: float
     deadline: datetime
 
 
-class Ending(TurnRef, frozen=True):
+class Ending(Step, frozen=True):
     outcome: Outcome
     ceiling: Ceiling | None = None
 

@@ -4,6 +4,8 @@ import asyncio
 import logging
 from uuid import uuid4
 
+import pytest
+
 from tests.peers.provider import DEFAULT_ANSWER, call, fail, say
 from tests.product import Held, ok, server_events
 from tether.tenancy.callers import Caller
@@ -58,17 +60,43 @@ async def test_a_turn_does_not_wait_for_what_its_dead_attempt_holds(start, provi
     assert len(provider.requests) == 1
 
 
-async def test_a_turn_whose_scratch_is_lost_begins_again(shop, provider, host, sql):
+@pytest.mark.parametrize(("has_copy", "model_calls"), [(True, 2), (False, 3)])
+async def test_a_turn_whose_scratch_is_lost_goes_on_from_its_copy_or_begins_again(
+    shop, provider, host, sql, has_copy, model_calls
+):
     host.on("/get_order", held := Held({"status": "shipped"}))
     provider.respond = lambda request: say("Shipped.") if request.tool_results else call(ORDER)
     asking = asyncio.create_task(shop.chat(QUESTION))
     await held.reached.wait()
 
     await sql.execute("delete from scratch where tenant_id = $1", shop.id)
+    if not has_copy:
+        await sql.execute("update tenants set name = 'Renamed' where id = $1", shop.id)
     held.release()
 
     assert (await asking)["text"] == "Shipped."
+    assert len(provider.requests) == model_calls
     assert ok(await shop.get("/v1/usage"))["turns"] == 1
+
+
+@pytest.mark.parametrize("outcome", ["handoff", "over_budget"])
+async def test_what_changes_during_a_tool_call_stops_the_next_model_call(
+    tether, shop, provider, host, outcome
+):
+    host.on("/get_order", held := Held({"status": "shipped"}))
+    provider.script(call(ORDER))
+    asking = asyncio.create_task(shop.customer().chat(QUESTION, "s"))
+    await held.reached.wait()
+
+    if outcome == "handoff":
+        ok(await shop.post("/v1/conversations/s/handoff"))
+    else:
+        lowered = {"limits": {"daily_spend_usd": 0.0001}}
+        ok(await tether.admin.patch(f"/v1/admin/tenants/{shop.id}", json=lowered))
+    held.release()
+
+    assert (await asking)["meta"]["outcome"] == outcome
+    assert len(provider.requests) == 1
 
 
 async def test_the_reconciler_starts_a_turn_that_was_only_stored(tether, shop, sql):

@@ -60,7 +60,7 @@ def _give_up_or_retry(error: ProviderError, step: ModelCall, attempt: int) -> Re
 
 async def _complete(services: Services, work: Work, step: ModelCall, stream: Stream) -> Reply:
     async def keep(tx: Tx, reply: Reply) -> None:
-        await put(tx, work.turn, {reply_key(step.round): reply})
+        await put(tx, work, {reply_key(step.round): reply})
 
     metered = Metered(services, work.tenant, "answer", work.turn.id)
     for request, unsent_tokens in _requests(work, step, services.settings):

@@ -21,6 +21,8 @@ Entry = TypeVar("Entry", bound=BaseModel)
 
 UNDERSTANDING = "understanding"
 GROUNDING = "grounding"
+# Changes whenever the tenant's or the conversation's row does.
+_STAMP = "tenants.xmin::text || ' ' || conversations.xmin::text"
 
 
 def reply_key(round: int) -> str:
@@ -39,13 +41,15 @@ class Lost(Exception):
     """A crash of Postgres has emptied the scratch, so the turn must begin again."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Work:
     tenant: Tenant
     conversation: Conversation
     turn: Turn
     profile: Profile
-    scratch: Mapping[str, bytes]
+    scratch: dict[str, bytes]
+    stamp: str
+    is_stale: bool = False  # A write found Postgres to differ from this copy.
 
     @property
     def owner(self) -> Owner:
@@ -73,7 +77,7 @@ async def load(services: Services, ref: TurnRef, keys: Sequence[str] | None = No
     async with services.db.statement() as tx:
         records = await tx.records(
             f"""
-            select tenants, conversations, turns, array(
+            select tenants, conversations, turns, {_STAMP}, array(
                 select (key::text, body) from scratch
                 where turn_id = $2 and ($3::text[] is null or key = any($3))
             )
@@ -88,30 +92,38 @@ async def load(services: Services, ref: TurnRef, keys: Sequence[str] | None = No
         )
     if not records:
         raise Closed
-    [(tenant, conversation, turn, scratch)] = records
+    [(tenant, conversation, turn, stamp, scratch)] = records
     return Work(
         Tenant.model_construct(**tenant),
         Conversation.model_construct(**conversation),
         Turn.model_construct(**turn),
         await services.profiles.get(ref.tenant_id, turn["catalog_version"], turn["pack_version"]),
         dict(scratch),
+        stamp,
     )
 
 
-async def put(tx: Tx, turn: Turn, entries: Mapping[str, BaseModel]) -> None:
+async def put(tx: Tx, work: Work, entries: Mapping[str, BaseModel]) -> None:
     """An attempt can outlive its successor: the first write wins, and none lands late."""
-    await tx.execute(
+    bodies = {key: entry.model_dump_json().encode() for key, entry in entries.items()}
+    stamp = await tx.value(
         f"""
         insert into scratch (turn_id, key, tenant_id, body)
         select id, key, tenant_id, body from turns, unnest($3::text[], $4::bytea[]) new (key, body)
         where {CONFINED} and id = $2 and finished_at is null for share of turns
-        on conflict do nothing
+        on conflict do nothing returning (
+            select {_STAMP} from tenants, conversations
+            where tenants.id = $1 and conversations.id = $5
+        )
         """,
-        turn.tenant_id,
-        turn.id,
-        list(entries),
-        [entry.model_dump_json().encode() for entry in entries.values()],
+        work.tenant.id,
+        work.turn.id,
+        list(bodies),
+        list(bodies.values()),
+        work.conversation.id,
     )
+    work.scratch |= bodies
+    work.is_stale |= stamp != work.stamp
 
 
 async def clear(tx: Tx, turn_id: UUID) -> None:
