@@ -101,7 +101,7 @@ def _is_admin(services: Services, key: str | None) -> bool:
 async def _find(services: Services, key: str | None) -> keys.Found:
     if not key:
         raise Unauthenticated("missing_key", "Send a key in the X-Api-Key header.")
-    async with services.db.system() as tx:
+    async with services.db.statement() as tx:
         found = await keys.find(tx, key)
     if found is None:
         raise Unauthenticated("invalid_key", "The key in X-Api-Key is unknown or revoked.")

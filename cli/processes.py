@@ -7,6 +7,7 @@ import asyncio
 import errno
 import gc
 import logging
+import os
 import signal
 import socket
 from collections.abc import AsyncIterator
@@ -32,7 +33,7 @@ log = logging.getLogger(__name__)
 
 def run_api(host: str, port: int) -> None:
     settings = load_settings()
-    log_as_json(settings)
+    set_up(settings)
 
     async def main(listener: socket.socket) -> None:
         async with open_services(settings) as services:
@@ -51,7 +52,7 @@ def run_worker() -> None:
     import worker
 
     settings = load_settings()
-    log_as_json(settings)
+    set_up(settings)
 
     async def main() -> None:
         async with open_services(settings) as services:
@@ -65,11 +66,14 @@ def run_worker() -> None:
     uvloop.run(main())
 
 
-def log_as_json(settings: Settings) -> None:
+def set_up(settings: Settings) -> None:
+    """The logs and the Temporal SDK's core, which are the process's own."""
     logs.configure(settings.log_level)
     # Left alone, the Temporal SDK's native core prints coloured text between the JSON lines.
     core = LogForwardingConfig(logging.getLogger("temporalio.core"))
     forwarded = LoggingConfig(LoggingConfig.default.filter, forwarding=core)
+    # It serves one Python thread, and more of its own would only wake each other.
+    os.environ.setdefault("TOKIO_WORKER_THREADS", "1")
     Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=forwarded)))
 
 
@@ -77,6 +81,7 @@ def freeze_heap() -> None:
     """What start-up has loaded lives for good. Walking it would stall every turn for 0.4 s."""
     gc.collect()
     gc.freeze()
+    gc.set_threshold(20_000)  # Most of a turn's objects are gone by then.
 
 
 def run_migrations(settings: Settings) -> None:

@@ -17,9 +17,9 @@ import worker
 from cli.processes import (
     bind,
     freeze_heap,
-    log_as_json,
     run_migrations,
     serving,
+    set_up,
     stop_on_signal,
     stop_signals,
 )
@@ -33,7 +33,7 @@ from workflows.client import connect
 
 def run_stack(folder: Path, port: int, *, with_worker: bool, with_demo: bool) -> None:
     settings = load_settings()
-    log_as_json(settings)
+    set_up(settings)
     Prices(settings)  # A model with no price stops us before any server starts.
     with claimed(folder), bind(HOST, port) as listener:
         # A download cannot be cancelled, and there is nothing to stop yet.

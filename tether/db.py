@@ -24,6 +24,7 @@ CONNECT_SECONDS = 5
 # A condition that confines a lone statement to the tenant $1. It names no column, so Postgres
 # tests it once, before it reads any row. Without it the statement would see no row at all.
 CONFINED = "(select set_config('tether.tenant', $1::uuid::text, true)) is not null"
+UNCONFINED = "(select set_config('tether.system', 'on', true)) is not null"  # Sees every tenant.
 OUTAGES = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -80,7 +81,7 @@ class Database:
 
     @asynccontextmanager
     async def statement(self) -> AsyncIterator[Tx]:
-        """For one statement that is `CONFINED`: a third of a transaction's round trips."""
+        """For one statement, `CONFINED` or `UNCONFINED`: one round trip in place of three."""
         self.transactions += 1
         try:
             async with self._pool.acquire() as connection:

@@ -7,7 +7,7 @@ from typing import Literal
 from uuid import UUID
 
 from models.tables.tenancy import Key, Tenant
-from tether.db import Tx
+from tether.db import UNCONFINED, Tx
 from tether.errors import Conflict, NotFound
 from tether.tenancy import audit
 
@@ -34,7 +34,7 @@ async def issue(tx: Tx, tenant_id: UUID, kind: str, actor: str) -> tuple[Key, st
 async def find(tx: Tx, secret: str) -> Found | None:
     for record in await tx.records(
         "select tenants.*, keys.id as key_id, kind from keys join tenants on tenants.id = tenant_id"
-        f" where digest = $1 and {LIVE}",
+        f" where {UNCONFINED} and digest = $1 and {LIVE}",
         digest(secret),
     ):
         return Tenant.model_construct(**record), record["key_id"], record["kind"]
