@@ -19,6 +19,9 @@ FLAGS = (
     "--dynamic-config-value=system.enableActivityEagerExecution=true",
     # Without it, one tenant's backlog delays every other tenant.
     "--dynamic-config-value=matching.enableFairness=true",
+    # Fairness holds within a partition, and a queue has four by default.
+    "--dynamic-config-value=matching.numTaskqueueReadPartitions=1",
+    "--dynamic-config-value=matching.numTaskqueueWritePartitions=1",
 )
 
 

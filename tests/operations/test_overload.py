@@ -39,5 +39,4 @@ async def test_a_quiet_tenant_does_not_wait_behind_a_backlog(start, provider, sq
         flooding.id,
         last["turn_id"],
     )
-    print("AHEAD", ahead)
     assert ahead < FLOOD / 2
