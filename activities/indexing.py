@@ -1,8 +1,10 @@
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
+from asyncpg import ForeignKeyViolationError
 from temporalio import activity
 from temporalio.client import Client
 from temporalio.common import Priority
@@ -65,7 +67,8 @@ class IndexingActivities(Activities):
     @activity.defn
     async def publish_document(self, due: Due) -> None:
         async with self._publishing:
-            await indexing.publish(self.db, due)
+            with suppress(ForeignKeyViolationError):  # The tenant has been deleted meanwhile.
+                await indexing.publish(self.db, due)
 
     @activity.defn
     async def give_up_on_document(self, due: Due) -> None:

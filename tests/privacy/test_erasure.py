@@ -1,8 +1,10 @@
 import asyncio
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from starlette.responses import HTMLResponse
 
+from activities.indexing import IndexingActivities
+from models.contracts.knowledge import Due
 from tests.peers.provider import call, say
 from tests.product import Held, eventually, ok, refusal, server_events
 
@@ -149,6 +151,15 @@ async def test_a_deleted_tenant_is_in_no_table(tether, shop, provider, refund, h
     for unknown in (shop.id, UUID(int=0)):
         response = await tether.admin.delete(f"/v1/admin/tenants/{unknown}")
         assert refusal(response) == (404, "unknown_tenant")
+
+
+async def test_publishing_for_a_deleted_tenant_ends_at_once(tether, holding):
+    tenant_id = uuid4()
+    due = Due.model_construct(tenant_id=tenant_id, document_id=uuid4(), version=1)
+
+    await IndexingActivities(tether.services, tether.temporal).publish_document(due)
+
+    assert await holding(str(tenant_id)) == set()
 
 
 async def test_a_tenant_is_deleted_under_load_and_its_workflows_end(tether, shop, host, holding):
