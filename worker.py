@@ -1,26 +1,36 @@
 """Builds and runs a worker. Any number may serve one task queue."""
 
 import asyncio
-import inspect
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from typing import Any
 
 from temporalio.client import Client
-from temporalio.worker import FixedSizeSlotSupplier, Worker, WorkerTuner
+from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 from activities.account import AccountStep
-from activities.admission import Admission
-from activities.base import Supervision
 from activities.execute import ExecuteStep
+from activities.gate import GateStep
+from activities.ground import GroundStep
 from activities.indexing import IndexingActivities
-from activities.loop import LoopSteps
+from activities.loop import LoopStep
 from activities.prepare import PrepareStep
 from activities.preview import PreviewActivities
-from tether import metrics
+from activities.route import RouteStep
+from activities.supervision import Supervision
 from tether.events.delivery import deliver_forever
-from tether.services import Services
+from tether.plumbing import metrics
+from tether.plumbing.presence import Presence, open_presence
+from tether.plumbing.tasks import Detached
+from tether.services import Services, database_url
+from tether.turns.drafts import Drafts
+from tether.turns.ground import Grounder
+from tether.turns.loop.leases import Leases
+from tether.turns.loop.model import Model
+from tether.turns.loop.tools import Tools
+from tether.turns.scratch import OpenTurns
 from workflows.action import ActionWorkflow
 from workflows.client import HEARTBEAT_TIMEOUT
 from workflows.indexing import Indexing
@@ -30,16 +40,10 @@ from workflows.reconcile import ReconcileStep, ReconcileWorkflow, schedule
 from workflows.turn import TurnWorkflow
 
 WORKFLOWS = [TurnWorkflow, ActionWorkflow, Indexing, Preview, ReconcileWorkflow, PingWorkflow]
-ACTIVITIES = [
-    PrepareStep,
-    LoopSteps,
-    AccountStep,
-    ExecuteStep,
-    IndexingActivities,
-    PreviewActivities,
-    ReconcileStep,
-]
-# It still guards each run, without importing Tether again for it.
+# A workflow task times out a few seconds after a worker takes it. So a worker takes only as many
+# as it can finish in that time, and a burst waits in Temporal's queue, where tenants take turns.
+WORKFLOW_TASKS_AT_ONCE = 32
+# The sandbox would otherwise import these again for every run.
 SANDBOX = SandboxedWorkflowRunner(
     restrictions=SandboxRestrictions.default.with_passthrough_modules(
         "activities", "models", "tether", "workflows.client"
@@ -47,31 +51,56 @@ SANDBOX = SandboxedWorkflowRunner(
 )
 
 
-def build(services: Services, temporal: Client) -> Worker:
+def _activities(
+    services: Services, temporal: Client, presence: Presence, detached: Detached
+) -> list[Callable[..., Any]]:
+    db, settings, metered = services.db, services.settings, services.metered
+    turns, dispatcher = OpenTurns(db, services.profiles), services.dispatcher
+    model = Model(turns, Leases(db, turns, presence), metered, Drafts(db), detached, settings)
+
+    route = RouteStep(db, turns, settings)
+    gate = GateStep(db, turns, metered.prices, settings)
+    ground = GroundStep(turns, Grounder(db, services.retriever, dispatcher, settings))
+    loop = LoopStep(turns, model, Tools(turns, dispatcher))
+    account = AccountStep(db, turns, metered, detached, settings)
+    indexing = IndexingActivities(db, metered, settings)
+    preview = PreviewActivities(db, services.http, temporal, settings)
+    return [
+        route.route,
+        gate.gate,
+        ground.ground,
+        loop.call_model,
+        loop.call_tool,
+        loop.give_up_on_tool,
+        loop.plan_direct,
+        account.account,
+        account.learn_preferences,
+        account.abandon,
+        PrepareStep(route, gate, ground).prepare,
+        ExecuteStep(db, dispatcher, detached, settings).execute_action,
+        indexing.find_due_documents,
+        indexing.cut_document,
+        indexing.embed_document,
+        indexing.publish_document,
+        indexing.give_up_on_document,
+        preview.crawl_site,
+        preview.finish_crawl,
+        preview.give_up_on_crawl,
+        ReconcileStep(db, turns, temporal, settings).reconcile,
+    ]
+
+
+def build(services: Services, temporal: Client, presence: Presence, detached: Detached) -> Worker:
     settings = services.settings
-    slots = settings.worker_concurrency
-    admission = Admission(slots, services.db)
     return Worker(
         temporal,
         task_queue=settings.temporal_task_queue,
         workflows=WORKFLOWS,
-        activities=[
-            method
-            for group in ACTIVITIES
-            for _, method in inspect.getmembers(group(services, temporal), inspect.ismethod)
-            if hasattr(method, "__temporal_activity_definition")
-        ],
-        interceptors=[Supervision(admission)],
+        activities=_activities(services, temporal, presence, detached),
+        interceptors=[Supervision(services.db, services.changes, temporal)],
         workflow_runner=SANDBOX,
-        tuner=WorkerTuner.create_composite(
-            workflow_supplier=admission,
-            activity_supplier=FixedSizeSlotSupplier(slots),
-            local_activity_supplier=FixedSizeSlotSupplier(slots * settings.max_concurrent_tools),
-            nexus_supplier=FixedSizeSlotSupplier(1),
-        ),
-        # Runs workflow code on the event loop, not in a thread, which saves a tenth of a turn's
-        # CPU. The sandbox still applies; what goes is the watch for workflow code that blocks.
-        debug_mode=True,
+        max_concurrent_workflow_tasks=min(WORKFLOW_TASKS_AT_ONCE, 2 * settings.worker_concurrency),
+        max_concurrent_activities=settings.worker_concurrency,
         # How long a dead worker's turns wait for it before any other may take them.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
         max_heartbeat_throttle_interval=HEARTBEAT_TIMEOUT / 3,
@@ -82,13 +111,19 @@ def build(services: Services, temporal: Client) -> Worker:
 @asynccontextmanager
 async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     """Serves until the block ends, then lets the steps in flight finish."""
-    await schedule(services, temporal)
-    if address := services.settings.worker_metrics_address:
+    settings, detached = services.settings, Detached()
+    await schedule(temporal, settings)
+    if address := settings.worker_metrics_address:
         metrics.serve(address)
-    delivery = asyncio.create_task(deliver_forever(services))
+    delivery = asyncio.create_task(
+        deliver_forever(services.db, services.changes, services.http, settings)
+    )
     try:
-        async with build(services, temporal):
-            yield
+        async with open_presence(database_url(settings)) as presence:
+            async with build(services, temporal, presence, detached):
+                yield
+            # Model calls and writes outlast the grace period: cutting one short costs money.
+            await detached.finish()
     finally:
         delivery.cancel()
         await asyncio.wait([delivery])

@@ -1,28 +1,40 @@
+from dataclasses import dataclass
+
 from temporalio import activity
 
-from activities.base import Activities
-from activities.copies import forget, working
-from models.contracts.turn import Accounted, Ending, Outcome, TurnRef
-from tether.turns import closing, drafts
-from tether.turns.learning import learning
-from tether.turns.understanding import Understanding
-from tether.turns.work import UNDERSTANDING
+from models.contracts.turn import LEARNING_SECONDS, Accounted, Ending, Outcome, TurnRef
+from tether.plumbing.db import Database
+from tether.plumbing.settings import Settings
+from tether.plumbing.tasks import Detached
+from tether.spend.metered import Metered
+from tether.turns.account import commit, preferences, wording
+from tether.turns.route.understanding import Understanding
+from tether.turns.scratch import UNDERSTANDING, OpenTurns
 
 
-class AccountStep(Activities):
-    @activity.defn(name="account")
+@dataclass(frozen=True)
+class AccountStep:
+    db: Database
+    turns: OpenTurns
+    metered: Metered
+    detached: Detached
+    settings: Settings
+
+    @activity.defn
     async def account(self, ending: Ending) -> Accounted:
-        async with working(self.services, ending) as work:
-            forget(ending)
-        understanding = work.need(UNDERSTANDING, Understanding)
-        draft = drafts.write(work, understanding, ending.outcome)
-        async with learning(
-            self.services, work, understanding.prompt, used_model=bool(draft.reply)
-        ):
-            answer = await closing.close(self.services, work, understanding, draft, ending.ceiling)
-        confirmed = [action.id for action in answer.actions if action.status == "executing"]
-        return Accounted(outcome=answer.meta.outcome, confirmed=confirmed)
+        db, settings, turn = self.db, self.settings, await self.turns.load(ending)
+        understanding = turn.need(UNDERSTANDING, Understanding)
+        words = wording.write(turn, understanding, ending.outcome)
+        if turn.may_learn:
+            await preferences.by_patterns(db, settings, ending, turn.owner, understanding.prompt)
+        return await commit.close(db, settings, turn, understanding, words, ending.ceiling)
 
-    @activity.defn(name="abandon")
+    @activity.defn
+    async def learn_preferences(self, ref: TurnRef) -> None:
+        await self.detached.run(
+            preferences.by_model(self.db, self.metered, self.settings, ref, LEARNING_SECONDS)
+        )
+
+    @activity.defn
     async def abandon(self, ref: TurnRef) -> Outcome:
-        return await closing.abandon(self.services, ref)
+        return await commit.abandon(self.db, self.settings, await self.turns.load(ref, keys=[]))

@@ -1,11 +1,24 @@
+from dataclasses import dataclass
+
 from temporalio import activity
 
-from activities.base import Activities
 from models.contracts.action import ActionRef
 from tether.actions.execution import execute
+from tether.plumbing.db import Database
+from tether.plumbing.settings import Settings
+from tether.plumbing.tasks import Detached
+from tether.tools.dispatch import Dispatcher
 
 
-class ExecuteStep(Activities):
-    @activity.defn(name="execute_action")
+@dataclass(frozen=True)
+class ExecuteStep:
+    db: Database
+    dispatcher: Dispatcher
+    detached: Detached
+    settings: Settings
+
+    @activity.defn
     async def execute_action(self, ref: ActionRef) -> str:
-        return await execute(self.services, ref)
+        """The host's answer is recorded even if Temporal has given this attempt up meanwhile."""
+        timeout = self.settings.tool_timeout_seconds
+        return await self.detached.run(execute(self.db, self.dispatcher, ref, timeout))

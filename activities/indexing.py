@@ -1,23 +1,21 @@
 import asyncio
 import logging
-from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
-from asyncpg import ForeignKeyViolationError
 from temporalio import activity
 from temporalio.client import Client
 from temporalio.common import Priority
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
-from activities.base import Activities
 from models.contracts.knowledge import Due, IndexingInput
 from tether.knowledge import indexing
 from tether.llm.provider import ProviderError
-from tether.services import Services
-from tether.settings import Settings
+from tether.plumbing.db import Database
+from tether.plumbing.settings import Settings
 from tether.spend.ledger import OverBudget
+from tether.spend.metered import Metered
 
 WORKFLOW = "Indexing"
 WAKE_TIMEOUT = timedelta(seconds=3)
@@ -29,9 +27,11 @@ HEAVY_STEPS_AT_ONCE = 2
 log = logging.getLogger(__name__)
 
 
-class IndexingActivities(Activities):
-    def __init__(self, services: Services, temporal: Client) -> None:
-        super().__init__(services, temporal)
+class IndexingActivities:
+    def __init__(self, db: Database, metered: Metered, settings: Settings) -> None:
+        self.db = db
+        self.metered = metered
+        self.settings = settings
         # Cutting holds memory and publishing a connection, and turns need both.
         self._cutting = asyncio.Semaphore(HEAVY_STEPS_AT_ONCE)
         self._publishing = asyncio.Semaphore(HEAVY_STEPS_AT_ONCE)
@@ -50,7 +50,7 @@ class IndexingActivities(Activities):
     async def embed_document(self, due: Due) -> bool:
         """False while there is more to embed. What cannot be embedded now is put off."""
         try:
-            return await indexing.embed(self.services, due)
+            return await indexing.embed(self.db, self.metered, self.settings.embedding_model, due)
         except ProviderError as error:
             if error.kind == "unavailable" and activity.info().attempt < EMBEDDING_ATTEMPTS:
                 seconds = min(error.retry_after or 0, LONGEST_RETRY_SECONDS)
@@ -67,8 +67,7 @@ class IndexingActivities(Activities):
     @activity.defn
     async def publish_document(self, due: Due) -> None:
         async with self._publishing:
-            with suppress(ForeignKeyViolationError):  # The tenant has been deleted meanwhile.
-                await indexing.publish(self.db, due)
+            await indexing.publish(self.db, due)
 
     @activity.defn
     async def give_up_on_document(self, due: Due) -> None:

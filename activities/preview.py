@@ -1,19 +1,29 @@
 import asyncio
+from dataclasses import dataclass
 
 from temporalio import activity
+from temporalio.client import Client
 
 from activities import indexing
-from activities.base import Activities
 from models.contracts.preview import CrawlInput
+from tether.plumbing.db import Database
+from tether.plumbing.http import Http
+from tether.plumbing.settings import Settings
 from tether.preview import crawler, crawls
 
 POLL_SECONDS = 0.25
 
 
-class PreviewActivities(Activities):
+@dataclass(frozen=True)
+class PreviewActivities:
+    db: Database
+    http: Http
+    temporal: Client
+    settings: Settings
+
     @activity.defn
     async def crawl_site(self, input: CrawlInput) -> None:
-        await crawler.run(self.services, input.tenant_id, input.crawl_id)
+        await crawler.run(self.db, self.http, self.settings, input.tenant_id, input.crawl_id)
 
     @activity.defn
     async def finish_crawl(self, input: CrawlInput) -> None:

@@ -1,6 +1,9 @@
+import asyncio
 import importlib
 import pkgutil
+import socket
 from importlib.metadata import version
+from typing import cast
 
 import uvicorn
 from fastapi import FastAPI
@@ -9,9 +12,9 @@ from temporalio.client import Client
 
 from api import errors, routes
 from api.counting import Counting
-from api.intake import Intake
+from api.screening import Screening
+from tether.plumbing.settings import Settings
 from tether.services import Services
-from tether.settings import Settings
 
 
 def create_app(services: Services, temporal: Client) -> FastAPI:
@@ -19,8 +22,9 @@ def create_app(services: Services, temporal: Client) -> FastAPI:
     app = FastAPI(title="Tether", version=version("tether"), docs_url=None, redoc_url=None)
     app.state.services = services
     app.state.temporal = temporal
+    app.state.stopping = asyncio.Event()
     errors.install(app)
-    app.add_middleware(Intake, settings=services.settings)
+    app.add_middleware(Screening, settings=services.settings)
     app.add_middleware(Counting)
     # A preflight carries no key, so origins are held to the tenant's list by `api.auth` instead.
     app.add_middleware(
@@ -35,8 +39,15 @@ def create_app(services: Services, temporal: Client) -> FastAPI:
     return app
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn waits for every response to end, and a stream ends only when it is told to."""
+        cast(FastAPI, self.config.app).state.stopping.set()
+        await super().shutdown(sockets)
+
+
 def server(app: FastAPI, host: str, port: int, settings: Settings) -> uvicorn.Server:
-    return uvicorn.Server(
+    return _Server(
         uvicorn.Config(
             app,
             host=host,

@@ -1,18 +1,20 @@
-"""Who may call a route. Each route names one of the rules at the bottom."""
+"""Who is calling, decided once. Each route names the permission that it needs."""
 
 import hmac
 from contextlib import suppress
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, get_args
 
-from fastapi import Depends, Request, Security
+from fastapi import Depends, Query, Request, Security
 from fastapi.security import APIKeyHeader
 
 from models.tables.tenancy import Tenant
-from tether.errors import Forbidden, Invalid, Unauthenticated
+from tether.plumbing.errors import Forbidden, Invalid, Unauthenticated
+from tether.plumbing.shape import Shape
 from tether.services import Services
 from tether.staff import sign_ins
 from tether.tenancy import keys, rates, tokens
-from tether.tenancy.callers import Caller
+from tether.tenancy.callers import Caller, Permission
 from tether.tenancy.keys import KeyKind
 from tether.tenancy.owners import MAX_ID_LENGTH, Owner
 from tether.tenancy.tenants import ANY_ORIGIN
@@ -20,44 +22,57 @@ from tether.tenancy.tenants import ANY_ORIGIN
 COOKIE = "tether_sign_in"
 SAFE_METHODS = ("GET", "HEAD")
 
+OF_KEY: dict[KeyKind, frozenset[Permission]] = {
+    "secret": frozenset(get_args(Permission)),
+    "publishable": frozenset({"chat"}),
+    "ci": frozenset({"suggest"}),
+}
+# What is left of the secret key while it speaks for a customer or a visitor.
+FOR_A_GUEST: frozenset[Permission] = frozenset({"chat", "debug"})
+
 ApiKey = Annotated[str | None, Security(APIKeyHeader(name="X-Api-Key", auto_error=False))]
+SessionId = Annotated[str | None, Query(description="Speaks for this visitor alone.")]
 
 
-class Allow:
-    """Lets in the given kinds of key. A customer token narrows even a secret key to a guest's.
+@dataclass(frozen=True)
+class Needs:
+    permission: Permission
 
-    A dashboard's sign-in counts as the secret key with that member as its user.
-    """
-
-    def __init__(self, *kinds: KeyKind) -> None:
-        self.kinds = kinds
-
-    async def __call__(self, request: Request, key: ApiKey) -> Caller:
+    async def __call__(self, request: Request, key: ApiKey, session_id: SessionId = None) -> Caller:
         if "x-api-key" not in request.headers and COOKIE in request.cookies:
             caller = await _by_cookie(request)
         else:
-            caller = await self._by_key(request, key)
-        if caller.key_kind == "secret" and not (caller.is_business or "publishable" in self.kinds):
-            raise Forbidden("staff_only", "This route is not a customer's. Leave out the token.")
+            caller = await self._by_key(request, key, session_id)
+        if not caller.may(self.permission):
+            raise Forbidden(
+                "staff_only", "This route is not a guest's. Leave out the token and `session_id`."
+            )
         return caller
 
-    async def _by_key(self, request: Request, key: str | None) -> Caller:
+    async def _by_key(self, request: Request, key: str | None, session_id: str | None) -> Caller:
         services: Services = request.app.state.services
         if _is_admin(services, key):
             raise self._wrong_key()
         tenant, key_id, kind = await _find(services, key)
-        if kind not in self.kinds:
+        if self.permission not in OF_KEY[kind]:
             raise self._wrong_key()
         address = client_address(request)
         if kind == "publishable":
             _check_origin(tenant, request.headers.get("origin"))
             async with services.db.tenant(tenant.id) as tx:
                 await rates.admit(tx, address, services.settings.publishable_requests_per_minute)
-        return Caller(tenant, key_id, kind, _owner(request, tenant, kind), address)
+        owner = _owner(request, tenant, kind, session_id)
+        return Caller(tenant, key_id, kind, owner, address, _permissions(kind, owner))
 
     def _wrong_key(self) -> Forbidden:
-        code = "secret_key_required" if "publishable" not in self.kinds else "wrong_key"
-        return Forbidden(code, f"This route takes a tenant's {' or '.join(self.kinds)} key.")
+        kinds = [kind for kind, allowed in OF_KEY.items() if self.permission in allowed]
+        code = "wrong_key" if "publishable" in kinds else "secret_key_required"
+        return Forbidden(code, f"This route takes a tenant's {' or '.join(kinds)} key.")
+
+
+def _permissions(kind: KeyKind, owner: Owner | None) -> frozenset[Permission]:
+    is_for_a_guest = kind == "secret" and owner and owner.kind != "staff"
+    return FOR_A_GUEST if is_for_a_guest else OF_KEY[kind]
 
 
 async def signed_in(request: Request) -> sign_ins.SignedIn:
@@ -74,10 +89,18 @@ async def signed_in(request: Request) -> sign_ins.SignedIn:
 
 
 async def _by_cookie(request: Request) -> Caller:
+    """A dashboard's sign-in counts as the secret key, with that member as its user."""
     current = await signed_in(request)
     token = request.headers.get("x-tether-customer-token")
     owner = current.owner if token is None else tokens.verify(current.tenant, token)
-    return Caller(current.tenant, current.key_id, "secret", owner, client_address(request))
+    return Caller(
+        current.tenant,
+        current.key_id,
+        "secret",
+        owner,
+        client_address(request),
+        _permissions("secret", owner),
+    )
 
 
 def client_address(request: Request) -> str:
@@ -116,11 +139,11 @@ def _check_origin(tenant: Tenant, origin: str | None) -> None:
         )
 
 
-def _owner(request: Request, tenant: Tenant, kind: KeyKind) -> Owner | None:
+def _owner(request: Request, tenant: Tenant, kind: KeyKind, session_id: str | None) -> Owner | None:
     if (token := request.headers.get("x-tether-customer-token")) is not None:
         return tokens.verify(tenant, token)
     if (user_id := request.headers.get("x-tether-user-id")) is None:
-        return None
+        return None if session_id is None else Owner("visitor", session_id)
     if kind != "secret":
         raise Forbidden("secret_key_required", "X-Tether-User-Id needs the secret key.")
     with suppress(UnicodeError):  # Starlette reads a header as Latin-1, and hosts write UTF-8.
@@ -130,7 +153,26 @@ def _owner(request: Request, tenant: Tenant, kind: KeyKind) -> Owner | None:
     return Owner("staff", user_id)
 
 
+class Decision(Shape):
+    session_id: str | None = None
+
+
+_chatting = Needs("chat")
+
+
+async def _deciding(
+    request: Request, key: ApiKey, session_id: SessionId = None, body: Decision | None = None
+) -> Caller:
+    """A visitor who decides an action may put their session id in the body instead."""
+    in_body = body.session_id if body else None
+    return await _chatting(request, key, in_body if session_id is None else session_id)
+
+
 Admin = Depends(allow_admin)
-Business = Annotated[Caller, Depends(Allow("secret"))]
-BusinessOrCi = Annotated[Caller, Depends(Allow("secret", "ci"))]
-Anyone = Annotated[Caller, Depends(Allow("secret", "publishable"))]
+MayChat = Annotated[Caller, Depends(_chatting)]
+MayChatOrDecide = Annotated[Caller, Depends(_deciding)]
+MayOversee = Annotated[Caller, Depends(Needs("oversee"))]
+MayReply = Annotated[Caller, Depends(Needs("reply"))]
+MayDecide = Annotated[Caller, Depends(Needs("decide"))]
+MayManage = Annotated[Caller, Depends(Needs("manage"))]
+MaySuggest = Annotated[Caller, Depends(Needs("suggest"))]

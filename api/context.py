@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from temporalio.client import Client
 
-from tether.paging import Page
+from tether.plumbing.paging import Page
 from tether.services import Services
 
 
@@ -23,12 +23,6 @@ async def _page(limit: Annotated[int, Query(ge=1, le=200)] = 50, cursor: str | N
     return Page(limit, cursor)
 
 
-async def _proof(session_id: str | None = None) -> str | None:
-    """The session id by which a visitor shows that something is theirs."""
-    return session_id
-
-
 Shared = Annotated[Services, Depends(_services)]
 Temporal = Annotated[Client, Depends(_temporal)]
 Paged = Annotated[Page, Depends(_page)]
-Proof = Annotated[str | None, Depends(_proof)]

@@ -2,7 +2,7 @@
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tether import metrics
+from tether.plumbing import metrics
 
 
 class Counting:

@@ -12,8 +12,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from tether import errors
-from tether.db import OUTAGES
+from tether.plumbing import errors
+from tether.plumbing.db import OUTAGES
 
 STATUSES = {
     errors.Invalid: 400,

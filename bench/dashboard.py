@@ -17,7 +17,7 @@ import asyncpg
 import httpx2
 from dotenv import dotenv_values
 
-from tether.db import Tx, open_database
+from tether.plumbing.db import Tx, open_database
 
 TURNS = 100_000
 TURNS_A_CONVERSATION = 4

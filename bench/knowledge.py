@@ -23,7 +23,7 @@ import psutil
 from dotenv import dotenv_values
 
 from tests.peers.provider import played_provider
-from tether.settings import MB
+from tether.plumbing.settings import MB
 
 LIBRARY_SIZES = (10_000, 100_000)
 UPLOAD_BYTES = 25 * MB - 2_000

@@ -27,7 +27,7 @@ from tests.peers.host import PlayedHost, played_host
 from tests.peers.provider import call, played_provider, say
 from tests.product import Client, Held, eventually, ok
 from tests.readers.files import docx, pdf, writing
-from tether.settings import MB
+from tether.plumbing.settings import MB
 
 
 @dataclass

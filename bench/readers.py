@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.readers.files import docx, pdf, writing
 from tether.knowledge.readers import read
-from tether.settings import MB
+from tether.plumbing.settings import MB
 
 SIZE = 25 * MB
 

@@ -52,9 +52,10 @@ class Conversation:
                             failures = 0
                         if event.id:
                             headers["Last-Event-ID"] = event.id
-                        yield event.event, data
                         if event.event == "done":
+                            yield "done", self._with_cost(data)
                             return
+                        yield event.event, data
             except Unreachable:
                 if turn_id is None:
                     raise
@@ -66,6 +67,14 @@ class Conversation:
                 "GET", f"/v1/turns/{turn_id}", headers=headers, params=self.proof
             )
         raise Unreachable(f"{self.client.url} went away before it answered.")
+
+    def _with_cost(self, answer: Json) -> Json:
+        """A secret key is told no cost while it speaks for a guest, so it asks again as itself."""
+        is_secret_key = "route" in answer["meta"]["explain"]
+        if "usage" in answer["meta"] or not is_secret_key:
+            return answer
+        whole: Json = self.client.request("GET", f"/v1/turns/{answer['turn_id']}")
+        return whole
 
     @property
     def proof(self) -> dict[str, str]:

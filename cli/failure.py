@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from cli.output import printable
-from tether.errors import Misconfigured
+from tether.plumbing.errors import Misconfigured
 
 FAILED = 1
 MISUSED = 2

@@ -21,11 +21,11 @@ from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, Tele
 
 from cli.settings import load_settings
 from models.migrate import migrate
-from tether import logs
-from tether.db import OUTAGES
-from tether.errors import Misconfigured
+from tether.plumbing import logs
+from tether.plumbing.db import OUTAGES
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Settings
 from tether.services import Services, database_url, open_services
-from tether.settings import Settings
 from workflows.client import connect
 
 log = logging.getLogger(__name__)

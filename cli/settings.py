@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from tether.errors import Misconfigured
-from tether.settings import Settings
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Settings
 
 
 def load_settings(*files: Path) -> Settings:

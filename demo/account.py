@@ -24,10 +24,10 @@ class Account(BaseModel):
     port: int = 0
 
     def save(self, file: Path) -> None:
-        draft = file.with_suffix(".tmp")
-        draft.touch(mode=0o600)
-        draft.write_text(self.model_dump_json(indent=2))
-        draft.replace(file)
+        partial = file.with_suffix(".tmp")
+        partial.touch(mode=0o600)
+        partial.write_text(self.model_dump_json(indent=2))
+        partial.replace(file)
 
 
 async def open_account(tether: httpx2.AsyncClient, admin_key: str, file: Path) -> Account:

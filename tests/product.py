@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from uuid import UUID, uuid4
+from weakref import WeakSet
 
 import httpx2
 import jwt
@@ -18,8 +19,8 @@ from pydantic_core import to_json
 
 import worker
 from api.app import create_app, server
+from tether.plumbing.settings import Settings
 from tether.services import open_services
-from tether.settings import Settings
 from workflows.client import connect
 
 ADMIN_KEY = "test-admin-key"
@@ -54,11 +55,14 @@ async def server_events(response):
 class Held:
     """An answer for the played provider or host, kept back until `release()`."""
 
+    every = WeakSet()
+
     def __init__(self, answer):
         self.answer = answer
         self.reached = asyncio.Event()
         self._released = asyncio.Event()
         self.release = self._released.set
+        self.every.add(self)
 
     async def __call__(self, request):
         self.reached.set()
@@ -124,6 +128,8 @@ class Stack:
             finally:
                 api.should_exit = api.force_exit = True
                 await serving
+                for held in Held.every:  # A worker stops only once its paid calls have ended.
+                    held.release()
 
 
 @dataclass(frozen=True)
@@ -267,11 +273,14 @@ class Product:
         return worker.running(self.services, self.temporal)
 
     async def reconcile(self):
+        assert await self.failed_chores() == []
+
+    async def failed_chores(self):
+        """Runs the reconciler once."""
         queue = self.services.settings.temporal_task_queue
-        failed = await self.temporal.execute_workflow(
+        return await self.temporal.execute_workflow(
             "reconcile", id=f"reconcile-{uuid4()}", task_queue=queue
         )
-        assert failed == []
 
     async def history(self, workflow_id):
         handle = self.temporal.get_workflow_handle(workflow_id)

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from tether.settings import Settings
+from tether.plumbing.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from pydantic import Field
 
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 
 # Past these, Markdown is not worth its CPU: the answer, or its tables, stay as they were written.
 MAX_MARKDOWN_CHARACTERS = 100_000

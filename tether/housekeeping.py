@@ -4,39 +4,43 @@ from contextlib import suppress
 
 from models.tables.actions import Action
 from models.tables.spend import Reservation
-from tether.actions.execution import expire
+from tether.actions import execution
+from tether.actions import store as actions
 from tether.context import snapshot
-from tether.errors import NotFound
-from tether.events import housekeeping as events
-from tether.services import Services
+from tether.events import log as events
+from tether.plumbing.db import Database
+from tether.plumbing.errors import NotFound
+from tether.plumbing.tasks import for_each
 from tether.spend import ledger
+from tether.staff import links, mailing, sign_ins
 from tether.tenancy import rates, tenants
 
 BATCH = 500
 
 
-async def settle_reservations(services: Services) -> None:
-    """Those whose attempt died with its worker."""
-    async with services.db.system() as tx:
-        query = "select * from reservations where expires_at < now() limit $1"
-        lost = await tx.all(Reservation, query, BATCH)
-    for reservation in lost:
+async def settle_reservations(db: Database) -> None:
+    async def settle(reservation: Reservation) -> None:
         with suppress(NotFound):
-            async with services.db.tenant(reservation.tenant_id) as tx:
+            async with db.tenant(reservation.tenant_id) as tx:
                 await ledger.settle_lost(tx, await tenants.current(tx), reservation)
 
+    async with db.system() as tx:
+        lost = await ledger.overdue(tx, BATCH)
+    await for_each(lost, settle)
 
-async def expire_actions(services: Services) -> None:
-    async with services.db.system() as tx:
-        query = "select * from actions where status = 'pending' and expires_at <= now() limit $1"
-        late = await tx.all(Action, query, BATCH)
-    for action in late:
+
+async def expire_actions(db: Database) -> None:
+    async def expire(action: Action) -> None:
         with suppress(NotFound):
-            async with services.db.tenant(action.tenant_id) as tx:
-                await expire(tx, action)
+            async with db.tenant(action.tenant_id) as tx:
+                await execution.expire(tx, action)
+
+    async with db.system() as tx:
+        late = await actions.overdue(tx, BATCH)
+    await for_each(late, expire)
 
 
-async def sweep(services: Services) -> None:
-    async with services.db.system() as tx:
-        for sweep_one in (rates.sweep, snapshot.sweep, events.sweep):
-            await sweep_one(tx)
+async def sweep(db: Database) -> None:
+    async with db.system() as tx:
+        for subject in (rates, snapshot, events, mailing, links, sign_ins):
+            await subject.sweep(tx)

@@ -9,9 +9,9 @@ from uuid import UUID
 from cachetools import LRUCache
 
 from models.tables.tenancy import Tenant
-from tether.db import Database
 from tether.packs import store as packs
 from tether.packs.pack import Pack
+from tether.plumbing.db import Database
 from tether.routing.router import Router
 from tether.tenancy.owners import OwnerKind
 from tether.tools import catalog

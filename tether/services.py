@@ -1,4 +1,4 @@
-"""The clients that one process shares among its routes and activities."""
+"""Opens the clients of one process. The API and the worker hand each on to what uses it."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -7,14 +7,18 @@ from dataclasses import dataclass
 import asyncpg
 
 from models.schema import is_behind
-from tether.changes import Changes, open_changes
-from tether.db import OUTAGES, Database, open_database
-from tether.errors import Misconfigured
-from tether.http import Http
+from tether.knowledge.retrieval import Retriever
 from tether.llm.prices import Prices
 from tether.llm.provider import Provider
+from tether.plumbing.changes import Changes, open_changes
+from tether.plumbing.db import OUTAGES, Database, open_database
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.http import Http
+from tether.plumbing.settings import Settings
 from tether.profiles import Profiles
-from tether.settings import Settings
+from tether.spend.metered import Metered
+from tether.tools.dispatch import Dispatcher
+from tether.turns.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,11 @@ class Services:
     db: Database
     changes: Changes
     http: Http
-    provider: Provider
-    prices: Prices
     profiles: Profiles
+    metered: Metered
+    dispatcher: Dispatcher
+    retriever: Retriever
+    progress: Progress
 
 
 def database_url(settings: Settings) -> str:
@@ -46,14 +52,19 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
                 f"Postgres cannot be reached ({error}). Check TETHER_DATABASE_URL."
             ) from None
         await _require_schema(db)
+        changes = await enter(open_changes(url))
+        http = await enter(aclosing(Http(allow_private=settings.allow_private_hosts)))
+        metered = Metered(db, await enter(aclosing(Provider(settings))), prices)
         yield Services(
             settings=settings,
             db=db,
-            changes=await enter(open_changes(url)),
-            http=await enter(aclosing(Http(allow_private=settings.allow_private_hosts))),
-            provider=await enter(aclosing(Provider(settings))),
-            prices=prices,
+            changes=changes,
+            http=http,
             profiles=Profiles(db),
+            metered=metered,
+            dispatcher=Dispatcher(db, http, settings),
+            retriever=Retriever(db, metered, settings),
+            progress=Progress(db, changes),
         )
 
 

@@ -8,7 +8,9 @@ from temporalio.common import RetryPolicy, WorkflowIDReusePolicy
 
 from activities.execute import ExecuteStep
 from models.contracts.action import ActionRef
-from tether.services import Services
+from tether.actions import store
+from tether.plumbing.db import Database
+from tether.plumbing.settings import Settings
 from workflows.client import HEARTBEAT_TIMEOUT, START_TIMEOUT, start
 
 UNTIL_SETTLED = RetryPolicy(
@@ -34,10 +36,10 @@ def workflow_id(action: ActionRef) -> str:
     return f"action-{action.action_id}"
 
 
-async def start_action(services: Services, temporal: Client, action: ActionRef) -> None:
+async def start_action(temporal: Client, settings: Settings, action: ActionRef) -> None:
     await start(
         temporal,
-        services.settings,
+        settings,
         ActionWorkflow.run,
         action,
         workflow_id=workflow_id(action),
@@ -46,12 +48,8 @@ async def start_action(services: Services, temporal: Client, action: ActionRef) 
     )
 
 
-async def resume(services: Services, temporal: Client) -> None:
-    async with services.db.system() as tx:
-        executing = await tx.records(
-            "select tenant_id, id as action_id from actions"
-            " where status = 'executing' and decided_at < now() - $1::interval",
-            START_TIMEOUT,
-        )
+async def resume(db: Database, temporal: Client, settings: Settings) -> None:
+    async with db.system() as tx:
+        executing = await store.executing(tx, START_TIMEOUT)
     for action in executing:
-        await start_action(services, temporal, ActionRef(**action))
+        await start_action(temporal, settings, action)

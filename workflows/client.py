@@ -15,13 +15,13 @@ from temporalio.converter import CompositePayloadConverter, DataConverter
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError, TLSConfig
 
-from tether.errors import Misconfigured
-from tether.settings import Settings
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Settings
 
 START_TIMEOUT = timedelta(seconds=3)
-# A dead worker's local activities move on when this runs out; a live one renews it.
+# Another worker takes over a dead one's workflow task, and its local activities, after this long.
 TASK_TIMEOUT = timedelta(seconds=4)
-# And its other activities when this does.
+# And its regular activities after this long.
 HEARTBEAT_TIMEOUT = timedelta(seconds=3)
 
 log = logging.getLogger(__name__)

@@ -17,7 +17,8 @@ with workflow.unsafe.imports_passed_through():
     from activities.indexing import WORKFLOW, IndexingActivities, wake
     from models.contracts.knowledge import Due, IndexingInput
     from tether.knowledge import indexing
-    from tether.services import Services
+    from tether.plumbing.db import Database
+    from tether.plumbing.settings import Settings
 
 LOOKUP_TIMEOUT = timedelta(seconds=30)
 STEP_TIMEOUT = timedelta(hours=1)
@@ -75,9 +76,9 @@ async def _step(step: Callable[[IndexingActivities, Due], Awaitable[T]], due: Du
     )
 
 
-async def resume(services: Services, temporal: Client) -> None:
+async def resume(db: Database, temporal: Client, settings: Settings) -> None:
     """Starts what was never started, what was put off, and what a new embedding model needs."""
-    async with services.db.system() as tx:
-        tenant_ids = await indexing.tenants_due(tx, services.settings.embedding_model)
+    async with db.system() as tx:
+        tenant_ids = await indexing.tenants_due(tx, settings.embedding_model)
     for tenant_id in tenant_ids:
-        await wake(temporal, services.settings, tenant_id)
+        await wake(temporal, settings, tenant_id)

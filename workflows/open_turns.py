@@ -1,57 +1,61 @@
 """Seeing to it that every accepted turn has a workflow, and comes to an end."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.service import RPCError, RPCStatusCode
 
 from models.contracts.turn import TurnRef
-from tether.services import Services
-from tether.turns import closing
-from tether.turns.work import Closed
+from tether.plumbing.db import Database
+from tether.plumbing.settings import Settings
+from tether.plumbing.tasks import for_each
+from tether.turns import store
+from tether.turns.account import commit
+from tether.turns.scratch import Closed, OpenTurns
 from workflows.client import START_TIMEOUT, start
-from workflows.turn import TurnWorkflow
+from workflows.turn import TurnWorkflow, workflow_id
 
 # A workflow that runs this long is stuck, and the conversation's later messages wait behind it.
-STUCK_SECONDS = 3600
+STUCK = timedelta(hours=1)
+RUNNING_TURNS = "WorkflowType = 'turn' and ExecutionStatus = 'Running'"
 
 
-def workflow_id(turn: TurnRef) -> str:
-    return f"turn-{turn.turn_id}"
-
-
-async def start_turn(services: Services, temporal: Client, turn: TurnRef) -> None:
+async def start_turn(temporal: Client, settings: Settings, turn: TurnRef) -> None:
     await start(
         temporal,
-        services.settings,
+        settings,
         TurnWorkflow.run,
         turn,
-        workflow_id=workflow_id(turn),
+        workflow_id=workflow_id(turn.turn_id),
         tenant_id=turn.tenant_id,
     )
 
 
-async def resume(services: Services, temporal: Client) -> None:
+async def resume(db: Database, turns: OpenTurns, temporal: Client, settings: Settings) -> None:
     """Starts what was never started, and closes what its workflow has left open."""
-    async with services.db.system() as tx:
-        open_turns = await tx.records(
-            "select tenant_id, id, now() - created_at from turns"
-            " where finished_at is null order by created_at"
-        )
-    for tenant_id, turn_id, age in open_turns:
-        if age > START_TIMEOUT:
-            turn = TurnRef(tenant_id=tenant_id, turn_id=turn_id)
-            status = await _status(temporal, turn)
-            if status is None:
-                await start_turn(services, temporal, turn)
-            elif status != WorkflowExecutionStatus.RUNNING or age.total_seconds() > STUCK_SECONDS:
-                with suppress(Closed):
-                    await closing.abandon(services, turn)
+
+    async def resume_one(aged: tuple[TurnRef, timedelta]) -> None:
+        turn, age = aged
+        is_listed = workflow_id(turn.turn_id) in running
+        status = WorkflowExecutionStatus.RUNNING if is_listed else await _status(temporal, turn)
+        if status is None:
+            await start_turn(temporal, settings, turn)
+        elif status != WorkflowExecutionStatus.RUNNING or age > STUCK:
+            with suppress(Closed):
+                await commit.abandon(db, settings, await turns.load(turn, keys=[]))
+
+    async with db.system() as tx:
+        open_turns = await store.open_for(tx, START_TIMEOUT)
+    if open_turns:
+        # One listing spares a question about each turn. It can lag, so what it lacks is asked for.
+        running = {each.id async for each in temporal.list_workflows(RUNNING_TURNS)}
+        await for_each(open_turns, resume_one)
 
 
 async def _status(temporal: Client, turn: TurnRef) -> WorkflowExecutionStatus | None:
     try:
-        return (await temporal.get_workflow_handle(workflow_id(turn)).describe()).status
+        return (await temporal.get_workflow_handle(workflow_id(turn.turn_id)).describe()).status
     except RPCError as error:
         if error.status == RPCStatusCode.NOT_FOUND:
             return None

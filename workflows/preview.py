@@ -12,9 +12,9 @@ with workflow.unsafe.imports_passed_through():
     from activities.preview import PreviewActivities
     from models.contracts.preview import CrawlInput
     from models.tables.preview import Crawl
+    from tether.plumbing.db import Database
+    from tether.plumbing.settings import Settings
     from tether.preview import crawls
-    from tether.services import Services
-    from tether.settings import Settings
     from workflows.client import start
 
 STEP_TIMEOUT = timedelta(hours=2)
@@ -58,8 +58,8 @@ async def launch(temporal: Client, settings: Settings, crawl: Crawl) -> None:
     )
 
 
-async def resume(services: Services, temporal: Client) -> None:
-    async with services.db.system() as tx:
+async def resume(db: Database, temporal: Client, settings: Settings) -> None:
+    async with db.system() as tx:
         unfinished = await crawls.unfinished(tx)
     for crawl in unfinished:
-        await launch(temporal, services.settings, crawl)
+        await launch(temporal, settings, crawl)

@@ -1,7 +1,7 @@
 """The one scheduled workflow: it finishes what a crash left between a row and its workflow."""
 
 import logging
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
@@ -20,10 +20,12 @@ from temporalio.common import RetryPolicy
 with workflow.unsafe.imports_passed_through():
     from temporalio.client import Client
 
-    from activities.base import Activities
-    from tether import housekeeping, metrics
+    from tether import housekeeping
+    from tether.plumbing import metrics
+    from tether.plumbing.db import Database
+    from tether.plumbing.settings import Settings
     from tether.privacy import retention
-    from tether.services import Services
+    from tether.turns.scratch import OpenTurns
     from workflows import action, indexing, open_turns, preview
     from workflows.client import HEARTBEAT_TIMEOUT
 
@@ -32,22 +34,28 @@ LONGEST_RUN = timedelta(minutes=5)
 log = logging.getLogger(__name__)
 
 
-class ReconcileStep(Activities):
+@dataclass(frozen=True)
+class ReconcileStep:
     """Here and not among the activities, because it starts workflows."""
 
-    @activity.defn(name="reconcile")
+    db: Database
+    turns: OpenTurns
+    temporal: Client
+    settings: Settings
+
+    @activity.defn
     async def reconcile(self) -> list[str]:
         """The chores that failed. One failure does not hold up the others."""
-        services, temporal = self.services, self.temporal
+        db, temporal, settings = self.db, self.temporal, self.settings
         chores = {
-            "turns": partial(open_turns.resume, services, temporal),
-            "actions": partial(action.resume, services, temporal),
-            "documents": partial(indexing.resume, services, temporal),
-            "crawls": partial(preview.resume, services, temporal),
-            "reservations": partial(housekeeping.settle_reservations, services),
-            "expiry": partial(housekeeping.expire_actions, services),
-            "sweep": partial(housekeeping.sweep, services),
-            "retention": partial(retention.enforce, services),
+            "turns": partial(open_turns.resume, db, self.turns, temporal, settings),
+            "actions": partial(action.resume, db, temporal, settings),
+            "documents": partial(indexing.resume, db, temporal, settings),
+            "crawls": partial(preview.resume, db, temporal, settings),
+            "reservations": partial(housekeeping.settle_reservations, db),
+            "expiry": partial(housekeeping.expire_actions, db),
+            "sweep": partial(housekeeping.sweep, db),
+            "retention": partial(retention.enforce, db, settings.retention_days),
         }
         failed = []
         for name, chore in chores.items():
@@ -72,10 +80,10 @@ class ReconcileWorkflow:
         )
 
 
-async def schedule(services: Services, temporal: Client) -> None:
+async def schedule(temporal: Client, settings: Settings) -> None:
     """Every worker asks for it, and there is one for each task queue."""
-    queue = services.settings.temporal_task_queue
-    every, name = timedelta(seconds=services.settings.reconcile_seconds), f"reconcile-{queue}"
+    queue = settings.temporal_task_queue
+    every, name = timedelta(seconds=settings.reconcile_seconds), f"reconcile-{queue}"
     wanted = Schedule(
         action=ScheduleActionStartWorkflow(
             ReconcileWorkflow.run, id=name, task_queue=queue, execution_timeout=2 * LONGEST_RUN

@@ -5,46 +5,39 @@ its commands with `workflow.patched`; the recorded histories in the tests will o
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from uuid import UUID
 
 from temporalio import workflow
-from temporalio.common import RetryPolicy, WorkflowIDReusePolicy
-from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
+from temporalio.common import WorkflowIDReusePolicy
+from temporalio.exceptions import FailureError, WorkflowAlreadyStartedError
 
-from activities.account import AccountStep
-from activities.loop import LoopSteps
-from activities.prepare import PrepareStep
-from models.contracts.action import ActionRef
-from models.contracts.turn import (
-    DIRECT_ROUND,
-    Ceiling,
-    Ceilings,
-    Ending,
-    ModelCall,
-    Outcome,
-    Prepared,
-    Replied,
-    Step,
-    ToolCall,
-    TurnRef,
-)
-
-with workflow.unsafe.imports_passed_through():  # Or every turn would import it again.
-    from workflows.action import ActionWorkflow, workflow_id
-
-T = TypeVar("T")
+with workflow.unsafe.imports_passed_through():  # Or every turn would import them again.
+    from models.contracts.action import ActionRef
+    from models.contracts.turn import (
+        DIRECT_ROUND,
+        Ceiling,
+        Gated,
+        ModelCall,
+        Outcome,
+        Replied,
+        ToolCall,
+        TurnRef,
+    )
+    from workflows import action
+    from workflows.steps import Steps, cause_of
+    from workflows.steps_0_1 import LocalSteps
 
 BEGINNINGS = 3  # A crash of Postgres empties the scratch, and the turn begins again.
-STEP_TIMEOUT = timedelta(seconds=30)
-OUTAGE_TIMEOUT = timedelta(minutes=10)
-SLACK = timedelta(seconds=2)  # For an attempt to report its own time-out.
 # Tools stop this share of the turn's time early, which leaves it for a last answer.
 LAST_ANSWER_SHARE = 0.25
-# The steps themselves count attempts at the provider and the host. This outwaits our own outages.
-RETRY = RetryPolicy(initial_interval=timedelta(seconds=0.25), maximum_interval=timedelta(seconds=2))
+# The answer waits this long for preferences, so a quick model has them before the next message.
+LEARNING_GRACE = timedelta(seconds=0.5)
+
+
+def workflow_id(turn_id: UUID) -> str:
+    return f"turn-{turn_id}"
 
 
 @workflow.defn(name="turn")
@@ -52,42 +45,40 @@ class TurnWorkflow:
     @workflow.init
     def __init__(self, turn: TurnRef) -> None:
         self._turn = turn
-        self._ids = turn.model_dump()
-        # A workflow that has never replayed has run all its steps on this worker.
-        self._has_moved = workflow.unsafe.is_replaying()
-        self._ceilings: Ceilings
-        self._deadline: datetime
+        self._steps = Steps(turn)
+        self._gated: Gated
+
+    @workflow.signal
+    def wake(self) -> None:
+        """The conversation's earlier turn has ended."""
+        self._steps.woken.set()
 
     @workflow.run
     async def run(self, turn: TurnRef) -> Outcome | None:
         """None if it was closed by other means: merged into a later turn, or erased."""
+        if not workflow.patched("regular-calls"):
+            self._steps = LocalSteps(turn)
         for _ in range(BEGINNINGS):
             try:
-                return await self._steps()
-            except (ActivityError, ApplicationError) as error:
-                if _cause(error) == "Closed":
+                return await self._answer()
+            except FailureError as error:
+                if cause_of(error) == "Closed":
                     return None
-                if _cause(error) != "Lost":
+                if cause_of(error) != "Lost":
                     break
-        return await _step(AccountStep.abandon, turn, "Give up")
+        return await self._steps.abandon()
 
-    async def _steps(self) -> Outcome:
-        verdict = (await self._route_gate_and_ground()).verdict
-        if verdict.stop:
-            return await self._account(Replied(outcome=verdict.stop))
-        if verdict.model is None:
-            return await self._account(await self._direct() or Replied(outcome="no_answer"))
-        replied = await self._loop(verdict.model)
-        if replied.outcome == "busy":
+    async def _answer(self) -> Outcome:
+        await self._steps.route()
+        self._gated = await self._steps.gate()
+        if stop := self._gated.verdict.stop:
+            return await self._account(Replied(outcome=stop))
+        await self._steps.ground()
+        if (model := self._gated.verdict.model) is None:
+            replied = await self._direct() or Replied(outcome="no_answer")
+        elif (replied := await self._loop(model)).outcome == "busy":
             replied = await self._direct() or replied
         return await self._account(replied)
-
-    async def _route_gate_and_ground(self) -> Prepared:
-        while not (prepared := await _step(PrepareStep.prepare, self._turn, "Route, gate, ground")):
-            await workflow.sleep(0.1, summary="Wait for earlier messages")
-        self._ceilings, self._deadline = prepared.ceilings, prepared.deadline
-        self._ids["handle"] = None if self._has_moved else prepared.handle
-        return prepared
 
     async def _loop(self, model: str) -> Replied:
         round = 1
@@ -100,96 +91,74 @@ class TurnWorkflow:
             round += 1
 
     def _reached(self, round: int) -> Ceiling | None:
-        if round > self._ceilings.tool_turns:
+        if round > self._gated.ceilings.tool_turns:
             return "tool_turns"
         return "time" if workflow.now() >= self._tools_deadline else None
 
     async def _call_model(self, model: str, round: int, *, with_tools: bool) -> Replied:
-        out_of_time = Replied(outcome="no_answer", ceiling="time")
-        if (left := self._deadline - workflow.now()) <= timedelta(0):
-            return out_of_time
         call = ModelCall(
-            **self._ids,
+            **vars(self._turn),
             round=round,
             with_tools=with_tools,
-            output_tokens=self._ceilings.output_tokens,
-            deadline=self._deadline,
+            output_tokens=self._gated.ceilings.output_tokens,
+            deadline=self._gated.deadline,
         )
         summary = f"Model {model}, round {round}" + ("" if with_tools else ", no tools")
-        try:
-            return await _step(LoopSteps.call_model, call, summary, within=left + SLACK)
-        except (ActivityError, ApplicationError) as error:
-            if _cause(error) in ("Closed", "Lost"):
-                raise
-            return out_of_time if workflow.now() >= self._deadline else Replied(outcome="no_answer")
+        return await self._steps.call_model(call, summary)
 
     async def _call_tools(self, round: int, tools: list[str]) -> None:
-        slots = asyncio.Semaphore(self._ceilings.concurrent_tools)
+        slots = asyncio.Semaphore(self._gated.ceilings.concurrent_tools)
 
         async def call_tool(index: int, name: str) -> None:
             call = ToolCall(
-                **self._ids,
+                **vars(self._turn),
                 round=round,
                 index=index,
-                seconds=self._ceilings.tool_seconds,
+                seconds=self._gated.ceilings.tool_seconds,
                 deadline=self._tools_deadline,
             )
             async with slots:
-                left = max(self._tools_deadline - workflow.now(), timedelta(0))
-                # The next step finds no result, and tells the model so.
-                with suppress(ActivityError, ApplicationError):
-                    await _step(LoopSteps.call_tool, call, f"Tool {name}", within=left + SLACK)
+                await self._steps.call_tool(call, f"Tool {name}")
 
         await asyncio.gather(*(call_tool(index, name) for index, name in enumerate(tools)))
 
     async def _direct(self) -> Replied | None:
-        replied = await _step(LoopSteps.plan_direct, Step(**self._ids), "Answer without a model")
-        if replied:
+        if replied := await self._steps.plan_direct():
             await self._call_tools(DIRECT_ROUND, replied.tools)
         return replied
 
     async def _account(self, replied: Replied) -> Outcome:
-        ending = Ending(**self._ids, outcome=replied.outcome, ceiling=replied.ceiling)
-        accounted = await _step(AccountStep.account, ending, "Account")
+        learning = None
+        if self._gated.verdict.learns and replied.outcome == "answered":
+            learning = asyncio.create_task(self._steps.learn_preferences())
+            with suppress(TimeoutError):
+                await workflow.wait_condition(learning.done, timeout=LEARNING_GRACE)
+        accounted = await self._steps.account(replied)
         for action_id in accounted.confirmed:
             await _run_action(ActionRef(tenant_id=self._turn.tenant_id, action_id=action_id))
+        if accounted.next_turn_id:
+            await _wake(accounted.next_turn_id)
+        if learning:
+            await learning
         return accounted.outcome
 
     @property
     def _tools_deadline(self) -> datetime:
-        return self._deadline - timedelta(seconds=self._ceilings.seconds * LAST_ANSWER_SHARE)
-
-
-async def _step(
-    step: Callable[[Any, Any], Awaitable[T]],
-    argument: TurnRef,
-    summary: str,
-    within: timedelta | None = None,
-) -> T:
-    """Local, which costs the server one event. After a crash it can run again, and is safe to."""
-    return await workflow.execute_local_activity_method(
-        step,
-        argument,
-        summary=summary,
-        start_to_close_timeout=within or STEP_TIMEOUT,
-        schedule_to_close_timeout=within or OUTAGE_TIMEOUT,
-        retry_policy=RETRY,
-        # Pauses between attempts become timers, which free the worker and record the count.
-        local_retry_threshold=timedelta(milliseconds=100),
-    )
+        reserve = timedelta(seconds=self._gated.ceilings.seconds * LAST_ANSWER_SHARE)
+        return self._gated.deadline - reserve
 
 
 async def _run_action(ref: ActionRef) -> None:
     with suppress(WorkflowAlreadyStartedError):
         await workflow.start_child_workflow(
-            ActionWorkflow.run,
+            action.ActionWorkflow.run,
             ref,
-            id=workflow_id(ref),
+            id=action.workflow_id(ref),
             id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
             parent_close_policy=workflow.ParentClosePolicy.ABANDON,
         )
 
 
-def _cause(error: ActivityError | ApplicationError) -> str | None:
-    cause = error.cause if isinstance(error, ActivityError) else error
-    return cause.type if isinstance(cause, ApplicationError) else None
+async def _wake(turn_id: UUID) -> None:
+    with suppress(FailureError):  # One that has not started yet will not wait.
+        await workflow.get_external_workflow_handle(workflow_id(turn_id)).signal("wake")

@@ -5,19 +5,15 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from api.auth import Anyone, Business
-from api.context import Paged, Proof, Shared, Temporal
+from api.auth import MayChat, MayChatOrDecide, MayDecide
+from api.context import Paged, Shared, Temporal
 from models.contracts.action import ActionRef
 from tether.actions import decisions, store
 from tether.actions.views import ActionView, Status
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 from workflows.action import start_action
 
 router = APIRouter(prefix="/v1/actions", tags=["actions"])
-
-
-class Decision(Shape):
-    session_id: str | None = None  # A visitor's proof, here or in the query.
 
 
 class Resolution(Shape):
@@ -47,25 +43,24 @@ class ActionPage(BaseModel):
 
 @router.get("")
 async def list_actions(
-    caller: Anyone,
+    caller: MayChat,
     services: Shared,
     page: Paged,
-    proof: Proof,
     status: Status | None = None,
     approval: Literal["owner", "staff"] | None = None,
 ) -> ActionPage:
     async with services.db.tenant(caller.tenant.id) as tx:
-        actions, cursor = await store.listed(tx, caller.showing(proof), page, status, approval)
+        actions, cursor = await store.listed(tx, caller, page, status, approval)
     return ActionPage(actions=[ActionView.of(action) for action in actions], next_cursor=cursor)
 
 
 @router.get("/{action_id}")
 async def read_action(
-    action_id: UUID, caller: Anyone, services: Shared, proof: Proof
+    action_id: UUID, caller: MayChat, services: Shared
 ) -> ActionRecord | ActionView:
     async with services.db.tenant(caller.tenant.id) as tx:
-        action = await store.find(tx, caller.showing(proof), action_id)
-        if caller.key_kind == "publishable":
+        action = await store.find(tx, caller, action_id)
+        if not caller.may("oversee"):
             return ActionView.of(action)
         return ActionRecord.of(action, executions=await store.executions(tx, action_id))
 
@@ -73,27 +68,21 @@ async def read_action(
 @router.post("/{action_id}/confirm")
 async def confirm_action(
     action_id: UUID,
-    caller: Anyone,
+    caller: MayChatOrDecide,
     services: Shared,
     temporal: Temporal,
-    proof: Proof,
-    body: Decision | None = None,
 ) -> ActionView:
-    caller = caller.showing((body and body.session_id) or proof)
     async with services.db.tenant(caller.tenant.id) as tx:
         action = await decisions.find(tx, caller, action_id)
         action = await decisions.confirm(tx, action, caller.actor)
     if action.status == "executing":
         ref = ActionRef(tenant_id=action.tenant_id, action_id=action.id)
-        await start_action(services, temporal, ref)
+        await start_action(temporal, services.settings, ref)
     return ActionView.of(action)
 
 
 @router.post("/{action_id}/reject")
-async def reject_action(
-    action_id: UUID, caller: Anyone, services: Shared, proof: Proof, body: Decision | None = None
-) -> ActionView:
-    caller = caller.showing((body and body.session_id) or proof)
+async def reject_action(action_id: UUID, caller: MayChatOrDecide, services: Shared) -> ActionView:
     async with services.db.tenant(caller.tenant.id) as tx:
         action = await decisions.find(tx, caller, action_id)
         return ActionView.of(await decisions.reject(tx, action, caller.actor))
@@ -101,7 +90,7 @@ async def reject_action(
 
 @router.post("/{action_id}/resolve")
 async def resolve_action(
-    action_id: UUID, body: Resolution, caller: Business, services: Shared
+    action_id: UUID, body: Resolution, caller: MayDecide, services: Shared
 ) -> ActionView:
     """Says what an `unknown` action really did. Nothing is sent to the host."""
     async with services.db.tenant(caller.tenant.id) as tx:

@@ -1,4 +1,5 @@
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from dataclasses import replace
 from typing import Annotated, Any
 from uuid import UUID
@@ -7,17 +8,16 @@ from fastapi import APIRouter, Header, Request, Response
 from fastapi.responses import JSONResponse
 
 from api import streams
-from api.auth import Anyone
-from api.context import Proof, Shared, Temporal
+from api.auth import MayChat
+from api.context import Shared, Temporal
 from models.contracts.turn import TurnRef
 from models.tables.turns import Turn
-from tether import logs, metrics
-from tether.services import Services
+from tether.plumbing import logs, metrics
 from tether.tenancy.callers import Caller
-from tether.turns import intake, overload, results
-from tether.turns.answer import Answer, for_guests
+from tether.turns import intake, overload, store
+from tether.turns.answer import Answer, as_seen_by
 from tether.turns.intake import ChatRequest, Delivery
-from tether.turns.results import Event
+from tether.turns.progress import Event, Progress
 from workflows.open_turns import start_turn
 
 # Past the turn's own deadline, for the queue before it and the accounting after.
@@ -36,7 +36,7 @@ router = APIRouter(prefix="/v1", tags=["chat"])
 async def chat(
     body: ChatRequest,
     request: Request,
-    caller: Anyone,
+    caller: MayChat,
     services: Shared,
     temporal: Temporal,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
@@ -55,12 +55,18 @@ async def chat(
         return _answered(overload.busy(body.prompt, body.session_id, caller, pack), caller)
     logs.turn_id.set(turn.id)
     if not turn.finished_at:
-        await start_turn(services, temporal, TurnRef(tenant_id=turn.tenant_id, turn_id=turn.id))
+        await start_turn(
+            temporal, services.settings, TurnRef(tenant_id=turn.tenant_id, turn_id=turn.id)
+        )
     if delivery == "stream":
-        return streams.respond(_events(services, caller, turn, session_id, after=0))
+        return streams.respond(
+            request, _events(services.progress, caller, turn, session_id, after=0)
+        )
     if delivery == "async":
         return _accepted(turn, session_id)
-    answer = await results.wait(services, turn, settings.request_timeout_seconds + PATIENCE_SECONDS)
+    answer = await services.progress.answer(
+        turn.id, settings.request_timeout_seconds + PATIENCE_SECONDS
+    )
     return _answered(answer, caller) if answer else _accepted(turn, session_id)
 
 
@@ -68,18 +74,19 @@ async def chat(
 async def read_turn(
     turn_id: UUID,
     request: Request,
-    caller: Anyone,
+    caller: MayChat,
     services: Shared,
-    proof: Proof,
     last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0,
 ) -> Response:
     """With `Accept: text/event-stream`, resumes the turn's stream after `Last-Event-ID`."""
     async with services.db.tenant(caller.tenant.id) as tx:
-        turn, session_id = await results.find(tx, caller, turn_id, proof)
-        answer = (await results.answering(tx, turn) if turn.merged_into else turn).answer
+        turn, session_id = await store.find(tx, caller, turn_id)
+        answer = (await store.get(tx, turn.merged_into) if turn.merged_into else turn).answer
     if streams.is_wanted(request):
-        return streams.respond(_events(services, caller, turn, session_id, after=last_event_id))
-    return JSONResponse(_as_seen_by(caller, answer)) if answer else _accepted(turn, session_id)
+        return streams.respond(
+            request, _events(services.progress, caller, turn, session_id, after=last_event_id)
+        )
+    return JSONResponse(as_seen_by(caller, answer)) if answer else _accepted(turn, session_id)
 
 
 def _delivery(request: Request) -> Delivery:
@@ -88,14 +95,10 @@ def _delivery(request: Request) -> Delivery:
     return "stream" if streams.is_wanted(request) else "wait"
 
 
-def _as_seen_by(caller: Caller, answer: dict[str, Any]) -> dict[str, Any]:
-    return for_guests(answer) if caller.key_kind == "publishable" else answer
-
-
 def _answered(answer: dict[str, Any], caller: Caller) -> Response:
     if answer["meta"]["outcome"] == "busy":
-        return JSONResponse(_as_seen_by(caller, answer), 503, RETRY_AFTER)
-    return JSONResponse(_as_seen_by(caller, answer))
+        return JSONResponse(as_seen_by(caller, answer), 503, RETRY_AFTER)
+    return JSONResponse(as_seen_by(caller, answer))
 
 
 def _accepted(turn: Turn, session_id: str) -> Response:
@@ -104,12 +107,13 @@ def _accepted(turn: Turn, session_id: str) -> Response:
 
 
 async def _events(
-    services: Services, caller: Caller, turn: Turn, session_id: str, *, after: int
-) -> AsyncIterator[Event | None]:
+    progress: Progress, caller: Caller, turn: Turn, session_id: str, *, after: int
+) -> AsyncGenerator[Event | None]:
     yield Event("turn", {"turn_id": turn.id, "session_id": session_id})
-    async for event in results.follow(services, turn, after):
-        if event and event.name == "done":
-            event = Event("done", _as_seen_by(caller, event.body))
-        elif event and event.name == "status" and caller.key_kind == "publishable":
-            event = replace(event, body={"status": event.body["status"]})  # Without tools' names.
-        yield event
+    async with aclosing(progress.events(turn.id, after)) as events:
+        async for event in events:
+            if event and event.name == "done":
+                event = Event("done", as_seen_by(caller, event.body))
+            elif event and event.name == "status" and not caller.may("debug"):
+                event = replace(event, body={"status": event.body["status"]})  # No tools' names.
+            yield event

@@ -1,10 +1,10 @@
 from fastapi import APIRouter
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Shared
 from tether.context import sections
 from tether.context.sections import Definition
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 
 router = APIRouter(prefix="/v1/context-sections", tags=["context"])
 
@@ -14,13 +14,13 @@ class Sections(Shape):
 
 
 @router.get("")
-async def read_context_sections(caller: Business, services: Shared) -> Sections:
+async def read_context_sections(caller: MayManage, services: Shared) -> Sections:
     async with services.db.tenant(caller.tenant.id) as tx:
         return Sections(sections=await sections.listed(tx))
 
 
 @router.put("")
-async def replace_context_sections(body: Sections, caller: Business, services: Shared) -> Sections:
+async def replace_context_sections(body: Sections, caller: MayManage, services: Shared) -> Sections:
     sections.check(body.sections, services.settings)
     async with services.db.tenant(caller.tenant.id) as tx:
         await sections.replace(tx, body.sections, caller.actor)

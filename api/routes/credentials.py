@@ -4,10 +4,9 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Paged, Shared
-from models.tables.imports import StoredCredential
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 from tether.tools import credentials
 from tether.tools.credentials import Credential
 
@@ -34,7 +33,7 @@ class CredentialList(BaseModel):
 
 @router.put("")
 async def store_credential(
-    body: NewCredential, caller: Business, services: Shared
+    body: NewCredential, caller: MayManage, services: Shared
 ) -> CredentialView:
     row = credentials.seal(services.settings, caller.tenant.id, body.url, body.credential)
     async with services.db.tenant(caller.tenant.id) as tx:
@@ -42,15 +41,14 @@ async def store_credential(
 
 
 @router.get("")
-async def list_credentials(caller: Business, services: Shared, page: Paged) -> CredentialList:
-    query = "select * from credentials where tenant_id = current_tenant()"
+async def list_credentials(caller: MayManage, services: Shared, page: Paged) -> CredentialList:
     async with services.db.tenant(caller.tenant.id) as tx:
-        rows, cursor = await page.of(tx, StoredCredential, query)
+        rows, cursor = await credentials.listed(tx, page)
     views = [CredentialView(**vars(row)) for row in rows]
     return CredentialList(credentials=views, next_cursor=cursor)
 
 
 @router.delete("/{credential_id}", status_code=204)
-async def delete_credential(credential_id: UUID, caller: Business, services: Shared) -> None:
+async def delete_credential(credential_id: UUID, caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         await credentials.delete(tx, credential_id, caller.actor)

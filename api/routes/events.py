@@ -6,12 +6,12 @@ import orjson
 from fastapi import APIRouter
 from pydantic import Field
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Paged, Shared
 from models.tables.events import Event
 from tether.events import log, webhook
-from tether.http import check_url
-from tether.shape import Shape
+from tether.plumbing.http import check_url
+from tether.plumbing.shape import Shape
 from tether.tenancy import audit
 
 router = APIRouter(prefix="/v1", tags=["events"])
@@ -34,13 +34,13 @@ def _view(event: Event) -> dict[str, object]:
 
 
 @router.get("/webhook")
-async def read_webhook(caller: Business, services: Shared) -> dict[str, str | None]:
+async def read_webhook(caller: MayManage, services: Shared) -> dict[str, str | None]:
     async with services.db.tenant(caller.tenant.id) as tx:
         return {"url": await webhook.url(tx)}
 
 
 @router.put("/webhook")
-async def set_webhook(new: NewWebhook, caller: Business, services: Shared) -> dict[str, str]:
+async def set_webhook(new: NewWebhook, caller: MayManage, services: Shared) -> dict[str, str]:
     url = new.url.strip()
     check_url(url, allow_private=services.settings.allow_private_hosts)
     async with services.db.tenant(caller.tenant.id) as tx:
@@ -49,14 +49,14 @@ async def set_webhook(new: NewWebhook, caller: Business, services: Shared) -> di
 
 
 @router.delete("/webhook", status_code=204)
-async def remove_webhook(caller: Business, services: Shared) -> None:
+async def remove_webhook(caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         await webhook.remove(tx, caller.actor)
 
 
 @router.get("/events")
 async def list_events(
-    caller: Business,
+    caller: MayManage,
     services: Shared,
     page: Paged,
     type: log.EventType | None = None,
@@ -68,14 +68,14 @@ async def list_events(
 
 
 @router.get("/events/{event_id}")
-async def read_event(event_id: UUID, caller: Business, services: Shared) -> dict[str, object]:
+async def read_event(event_id: UUID, caller: MayManage, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         event = await log.find(tx, event_id)
     return _view(event) | {"data": orjson.loads(event.data)}
 
 
 @router.post("/events/{event_id}/redeliver", status_code=202)
-async def redeliver_event(event_id: UUID, caller: Business, services: Shared) -> dict[str, object]:
+async def redeliver_event(event_id: UUID, caller: MayManage, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         event = await log.requeue(tx, event_id)
         await webhook.require(tx)

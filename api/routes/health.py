@@ -7,8 +7,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from temporalio.service import RPCError
 
 from api.context import Shared, Temporal
-from tether import metrics
-from tether.db import OUTAGES, Database
+from tether.plumbing import metrics
+from tether.plumbing.db import OUTAGES, Database
+from tether.turns import store
 
 PROBE_SECONDS = 2
 
@@ -23,7 +24,7 @@ async def alive() -> dict[str, str]:
 @router.get("/readyz")
 async def ready(services: Shared, temporal: Temporal) -> JSONResponse:
     database, engine = await asyncio.gather(
-        _answers(_ping(services.db)), _answers(temporal.service_client.check_health())
+        _answers(services.db.ping()), _answers(temporal.service_client.check_health())
     )
     checks = {"database": database, "temporal": engine}
     if silent := " and ".join(name for name, answers in checks.items() if not answers):
@@ -43,17 +44,9 @@ async def scrape(services: Shared) -> Response:
 
 async def _measure_backlog(db: Database) -> None:
     async with db.system() as tx:
-        [(count, age)] = await tx.records(
-            "select count(*), coalesce(now() - min(created_at), '0') from turns"
-            " where finished_at is null"
-        )
+        count, age = await store.backlog(tx)
     metrics.open_turns.set(count)
     metrics.oldest_turn.set(age.total_seconds())
-
-
-async def _ping(db: Database) -> None:
-    async with db.system() as tx:
-        await tx.execute("select")
 
 
 async def _answers(probe: Awaitable[object]) -> bool:

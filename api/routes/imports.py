@@ -6,14 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from pydantic import Field, StrictBool
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Shared
-from tether.addresses import check_url
 from tether.imports import store
 from tether.imports.mcp import read_mcp
 from tether.imports.openapi import read_openapi
 from tether.imports.store import Report
-from tether.shape import Shape
+from tether.plumbing.addresses import check_url
+from tether.plumbing.shape import Shape
 from tether.tools import credentials
 from tether.tools.credentials import Credential
 from tether.tools.tool import Name
@@ -55,7 +55,7 @@ class McpServer(Shape):
 async def import_openapi(
     request: Request,
     options: Annotated[OpenApiOptions, Query()],
-    caller: Business,
+    caller: MayManage,
     services: Shared,
 ) -> Report:
     read = partial(
@@ -80,7 +80,7 @@ async def import_openapi(
 
 @router.post("/mcp")
 async def import_mcp(
-    body: McpServer, options: Annotated[Options, Query()], caller: Business, services: Shared
+    body: McpServer, options: Annotated[Options, Query()], caller: MayManage, services: Shared
 ) -> Report:
     tenant_id, settings = caller.tenant.id, services.settings
     dry_run = body.dry_run or options.dry_run
@@ -89,9 +89,18 @@ async def import_mcp(
         sealed = credentials.seal(settings, tenant_id, body.url, body.credential)
         secret = body.credential.secret
     else:
-        sealed, secret = None, await credentials.for_url(services, tenant_id, body.url)
+        sealed, secret = (
+            None,
+            await credentials.for_url(services.db, services.settings, tenant_id, body.url),
+        )
     offer = await read_mcp(
-        services, body.url, secret, domain=body.domain, operations=body.operations, read=body.read
+        services.http,
+        services.settings,
+        body.url,
+        secret,
+        domain=body.domain,
+        operations=body.operations,
+        read=body.read,
     )
     async with services.db.tenant(tenant_id) as tx:
         if sealed and not dry_run:

@@ -6,7 +6,7 @@ from uuid import UUID
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from api.auth import Business
+from api.auth import MayManage, MayOversee
 from api.context import Paged, Shared
 from models.contracts.turn import Outcome
 from tether.insights import figures, turns, unanswered, waiting
@@ -27,7 +27,7 @@ class TurnPage(BaseModel):
 
 @router.get("/insights/turns")
 async def read_turn_figures(
-    caller: Business, services: Shared, days: Days = 30
+    caller: MayOversee, services: Shared, days: Days = 30
 ) -> figures.TurnFigures:
     async with services.db.tenant(caller.tenant.id) as tx:
         return await figures.turns(tx, days)
@@ -35,7 +35,7 @@ async def read_turn_figures(
 
 @router.get("/insights/spend")
 async def read_spend_figures(
-    caller: Business, services: Shared, days: Days = 30
+    caller: MayManage, services: Shared, days: Days = 30
 ) -> figures.SpendFigures:
     async with services.db.tenant(caller.tenant.id) as tx:
         return await figures.spend(tx, days)
@@ -43,7 +43,7 @@ async def read_spend_figures(
 
 @router.get("/insights/unanswered")
 async def list_unanswered_questions(
-    caller: Business,
+    caller: MayOversee,
     services: Shared,
     days: Days = 30,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
@@ -53,14 +53,14 @@ async def list_unanswered_questions(
 
 
 @router.get("/insights/waiting")
-async def count_what_waits(caller: Business, services: Shared) -> waiting.Waiting:
+async def count_what_waits(caller: MayOversee, services: Shared) -> waiting.Waiting:
     async with services.db.tenant(caller.tenant.id) as tx:
         return await waiting.count(tx, caller)
 
 
 @router.get("/turns")
 async def list_turns(
-    caller: Business, services: Shared, page: Paged, outcome: Outcome | None = None
+    caller: MayOversee, services: Shared, page: Paged, outcome: Outcome | None = None
 ) -> TurnPage:
     async with services.db.tenant(caller.tenant.id) as tx:
         listed, cursor = await turns.listed(tx, caller, page, outcome)
@@ -68,6 +68,6 @@ async def list_turns(
 
 
 @router.get("/turns/{turn_id}/inspection")
-async def inspect_turn(turn_id: UUID, caller: Business, services: Shared) -> turns.Inspection:
+async def inspect_turn(turn_id: UUID, caller: MayOversee, services: Shared) -> turns.Inspection:
     async with services.db.tenant(caller.tenant.id) as tx:
         return await turns.inspect(tx, caller, turn_id, services.settings)

@@ -4,10 +4,10 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import Field
 
-from api.auth import Admin, Business
+from api.auth import Admin, MayManage
 from api.context import Paged, Shared
 from models.tables.tenancy import Key
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 from tether.tenancy import keys, tenants
 
 router = APIRouter(prefix="/v1", tags=["keys"])
@@ -26,23 +26,21 @@ def _view(key: Key, secret: str | None = None) -> dict[str, object]:
 
 
 @router.get("/keys")
-async def list_keys(caller: Business, services: Shared, page: Paged) -> dict[str, object]:
+async def list_keys(caller: MayManage, services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
-        rows, cursor = await page.of(
-            tx, Key, "select * from keys where tenant_id = current_tenant()"
-        )
+        rows, cursor = await keys.listed(tx, page)
     return {"keys": [_view(key) for key in rows], "next_cursor": cursor}
 
 
 @router.post("/keys", status_code=201)
-async def create_key(new: NewKey, caller: Business, services: Shared) -> dict[str, object]:
+async def create_key(new: NewKey, caller: MayManage, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         return _view(*await keys.issue(tx, caller.tenant.id, new.kind, caller.actor))
 
 
 @router.post("/keys/{key_id}/rotate", status_code=201)
 async def rotate_key(
-    key_id: UUID, caller: Business, services: Shared, rotation: Rotation | None = None
+    key_id: UUID, caller: MayManage, services: Shared, rotation: Rotation | None = None
 ) -> dict[str, object]:
     grace = timedelta(seconds=rotation.grace_seconds if rotation else 0)
     async with services.db.tenant(caller.tenant.id) as tx:
@@ -50,13 +48,13 @@ async def rotate_key(
 
 
 @router.delete("/keys/{key_id}", status_code=204)
-async def revoke_key(key_id: UUID, caller: Business, services: Shared) -> None:
+async def revoke_key(key_id: UUID, caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         await keys.revoke(tx, key_id, caller.actor)
 
 
 @router.post("/signing-secret/rotate")
-async def rotate_signing_secret(caller: Business, services: Shared) -> dict[str, str]:
+async def rotate_signing_secret(caller: MayManage, services: Shared) -> dict[str, str]:
     async with services.db.tenant(caller.tenant.id) as tx:
         secret = await tenants.rotate_signing_secret(tx, caller.tenant.id, caller.actor)
     return {"signing_secret": secret}

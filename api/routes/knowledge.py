@@ -10,13 +10,13 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, Field
 
 from activities import indexing
-from api.auth import Admin, Business
+from api.auth import Admin, MayManage
 from api.context import Paged, Shared, Temporal
-from api.drafts import DRAFT_BODY, Sent
+from api.uploads import SUBMISSION_BODY, Sent
 from models.tables.knowledge import Document
 from models.tables.tenancy import Tenant
 from tether.knowledge import documents, library, retrieval
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 from tether.tenancy import audit, tenants
 from tether.tenancy.owners import OwnerKind
 
@@ -61,7 +61,7 @@ class Keeper:
     actor: str
 
 
-async def _business(caller: Business) -> Keeper:
+async def _business(caller: MayManage) -> Keeper:
     return Keeper(caller.tenant, caller.actor)
 
 
@@ -79,12 +79,12 @@ def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
     router = APIRouter(prefix=prefix, tags=["knowledge"])
     allowed = Depends(who)
 
-    @router.post("", status_code=202, openapi_extra=DRAFT_BODY)
+    @router.post("", status_code=202, openapi_extra=SUBMISSION_BODY)
     async def add_document(
-        keeper: Annotated[Keeper, allowed], draft: Sent, services: Shared, temporal: Temporal
+        keeper: Annotated[Keeper, allowed], submission: Sent, services: Shared, temporal: Temporal
     ) -> DocumentView:
         async with services.db.tenant(keeper.tenant.id) as tx:
-            document = await documents.add(tx, draft)
+            document = await documents.add(tx, submission)
             await audit.record(tx, keeper.actor, "document.added", document.id)
         await indexing.wake(temporal, services.settings, keeper.tenant.id)
         return _view(document)
@@ -96,20 +96,16 @@ def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
         page: Paged,
         status: Annotated[Status | None, Query()] = None,
     ) -> dict[str, object]:
-        query = (
-            "select * from documents"
-            " where tenant_id = current_tenant() and status = coalesce($1, status)"
-        )
         async with services.db.tenant(keeper.tenant.id) as tx:
-            rows, cursor = await page.of(tx, Document, query, status)
+            rows, cursor = await documents.listed(tx, page, status)
         return {"documents": [_view(row) for row in rows], "next_cursor": cursor}
 
     @router.post("/search")
     async def search_documents(
         keeper: Annotated[Keeper, allowed], search: Search, services: Shared
     ) -> Results:
-        hits = await retrieval.search(
-            services, keeper.tenant, search.query, search.audience, limit=search.limit
+        hits = await services.retriever.search(
+            keeper.tenant, search.query, search.audience, limit=search.limit
         )
         return Results(results=[Result(**vars(hit.passage), relevant=hit.relevant) for hit in hits])
 
@@ -120,16 +116,16 @@ def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
         async with services.db.tenant(keeper.tenant.id) as tx:
             return _view(await documents.get(tx, document_id))
 
-    @router.put("/{document_id}", status_code=202, openapi_extra=DRAFT_BODY)
+    @router.put("/{document_id}", status_code=202, openapi_extra=SUBMISSION_BODY)
     async def replace_document(
         keeper: Annotated[Keeper, allowed],
         document_id: UUID,
-        draft: Sent,
+        submission: Sent,
         services: Shared,
         temporal: Temporal,
     ) -> DocumentView:
         async with services.db.tenant(keeper.tenant.id) as tx:
-            document = await documents.replace(tx, document_id, draft)
+            document = await documents.replace(tx, document_id, submission)
             await audit.record(tx, keeper.actor, "document.replaced", document_id)
         await indexing.wake(temporal, services.settings, keeper.tenant.id)
         return _view(document)

@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import APIRouter, Body, Depends
 from fastapi.responses import JSONResponse
 
-from api.auth import Business, BusinessOrCi
+from api.auth import MayManage, MaySuggest
 from api.context import Paged, Shared
 from models.tables.packs import PackVersion, Suggestion
 from tether.packs import store, suggestions
@@ -53,7 +53,7 @@ def _refused(error: BadPack) -> JSONResponse:
 
 
 @router.put("")
-async def register_pack(caller: Business, services: Shared, body: Unread = None) -> Any:
+async def register_pack(caller: MayManage, services: Shared, body: Unread = None) -> Any:
     try:
         pack = read_pack(body)
     except BadPack as error:
@@ -63,7 +63,7 @@ async def register_pack(caller: Business, services: Shared, body: Unread = None)
 
 
 @router.get("")
-async def get_pack(caller: Business, services: Shared) -> dict[str, object]:
+async def get_pack(caller: MayManage, services: Shared) -> dict[str, object]:
     if not caller.tenant.pack_version:
         return {"version": 0, **to_body(Pack()), "registeredAt": None}
     async with services.db.tenant(caller.tenant.id) as tx:
@@ -71,7 +71,7 @@ async def get_pack(caller: Business, services: Shared) -> dict[str, object]:
 
 
 @router.get("/versions")
-async def list_pack_versions(caller: Business, services: Shared, page: Paged) -> dict[str, object]:
+async def list_pack_versions(caller: MayManage, services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         rows, cursor = await store.versions(tx, page)
     # A version may have been registered since the caller's tenant was read.
@@ -85,21 +85,21 @@ async def list_pack_versions(caller: Business, services: Shared, page: Paged) ->
 
 @router.get("/versions/{version}")
 async def get_pack_version(
-    version: Version, caller: Business, services: Shared
+    version: Version, caller: MayManage, services: Shared
 ) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         return _version(await store.find(tx, version))
 
 
 @router.post("/versions/{version}/restore")
-async def restore_pack(version: Version, caller: Business, services: Shared) -> dict[str, object]:
+async def restore_pack(version: Version, caller: MayManage, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         restored = await store.restore(tx, version, caller.actor)
     return {"registered": True, "version": restored, "restoredFrom": version}
 
 
 @router.post("/suggestions", status_code=201)
-async def file_suggestion(caller: BusinessOrCi, services: Shared, body: Unread = None) -> Any:
+async def file_suggestion(caller: MaySuggest, services: Shared, body: Unread = None) -> Any:
     try:
         lexicon, source = read_suggestion(body)
     except BadPack as error:
@@ -110,7 +110,7 @@ async def file_suggestion(caller: BusinessOrCi, services: Shared, body: Unread =
 
 @router.get("/suggestions")
 async def list_suggestions(
-    caller: Business, services: Shared, page: Paged, status: suggestions.Status = "pending"
+    caller: MayManage, services: Shared, page: Paged, status: suggestions.Status = "pending"
 ) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         rows, cursor = await suggestions.listed(tx, status, page)
@@ -118,7 +118,7 @@ async def list_suggestions(
 
 
 @router.post("/suggestions/{suggestion_id}/accept")
-async def accept_suggestion(suggestion_id: UUID, caller: Business, services: Shared) -> Any:
+async def accept_suggestion(suggestion_id: UUID, caller: MayManage, services: Shared) -> Any:
     try:
         async with services.db.tenant(caller.tenant.id) as tx:
             version, added = await suggestions.accept(tx, suggestion_id, caller.actor)
@@ -129,7 +129,7 @@ async def accept_suggestion(suggestion_id: UUID, caller: Business, services: Sha
 
 @router.post("/suggestions/{suggestion_id}/dismiss")
 async def dismiss_suggestion(
-    suggestion_id: UUID, caller: Business, services: Shared
+    suggestion_id: UUID, caller: MayManage, services: Shared
 ) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         return _suggestion(await suggestions.dismiss(tx, suggestion_id, caller.actor))

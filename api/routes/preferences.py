@@ -3,12 +3,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from api.auth import Anyone
+from api.auth import MayChat
 from api.context import Shared
-from tether.db import Tx
-from tether.errors import Forbidden, Invalid, NotFound
+from tether.conversations import store
 from tether.memory import preferences
-from tether.shape import Shape
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Forbidden, Invalid, NotFound
+from tether.plumbing.shape import Shape
 from tether.tenancy import audit
 from tether.tenancy.callers import Caller
 from tether.tenancy.owners import HostId, Owner
@@ -34,7 +35,7 @@ Named = Annotated[Whose, Query()]
 
 
 @router.get("")
-async def list_preferences(whose: Named, caller: Anyone, services: Shared) -> dict[str, object]:
+async def list_preferences(whose: Named, caller: MayChat, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         rows = await preferences.listed(tx, await _owner(tx, caller, whose))
     views = [PreferenceView.model_validate(row, from_attributes=True) for row in rows]
@@ -42,13 +43,13 @@ async def list_preferences(whose: Named, caller: Anyone, services: Shared) -> di
 
 
 @router.delete("", status_code=204)
-async def delete_preferences(whose: Named, caller: Anyone, services: Shared) -> None:
+async def delete_preferences(whose: Named, caller: MayChat, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         await _forget(tx, caller, whose, key=None)
 
 
 @router.delete("/{key}", status_code=204)
-async def delete_preference(key: str, whose: Named, caller: Anyone, services: Shared) -> None:
+async def delete_preference(key: str, whose: Named, caller: MayChat, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         if not await _forget(tx, caller, whose, key):
             raise NotFound("unknown_preference", "No such key. GET /v1/preferences lists them.")
@@ -64,18 +65,15 @@ async def _forget(tx: Tx, caller: Caller, whose: Whose, key: str | None) -> int:
 async def _owner(tx: Tx, caller: Caller, whose: Whose) -> Owner:
     if whose.customer_id:
         customer = Owner("customer", whose.customer_id)
-        if not caller.may_see(customer, None):
+        if not caller.may_see(customer):
             raise NotFound("unknown_customer", "Naming another customer takes the secret key.")
         return customer
-    if caller.owner:
-        return caller.owner
-    if not whose.session_id:
+    if caller.owner is None:
         raise Invalid(
             "owner_required",
             "Say whose preferences: send X-Tether-Customer-Token or X-Tether-User-Id,"
             " or pass `customer_id` or a visitor's `session_id`.",
         )
-    issued = "select 1 from conversations where session_id = $1 and owner_kind = 'visitor'"
-    if not await tx.value(issued, whose.session_id):
+    if caller.session_id is not None and not await store.is_a_visitors(tx, caller.session_id):
         raise Forbidden("session_not_yours", "Pass the `session_id` that Tether issued to you.")
-    return Owner("visitor", whose.session_id)
+    return caller.owner

@@ -5,10 +5,10 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Paged, Shared, Temporal
 from models.tables.preview import Crawl
-from tether.db import Tx
+from tether.plumbing.db import Tx
 from tether.preview import crawls, visits
 from workflows import preview
 
@@ -69,7 +69,7 @@ async def _view(tx: Tx, crawl: Crawl) -> CrawlView:
 
 @router.post("", status_code=202)
 async def start_crawl(
-    body: crawls.NewCrawl, caller: Business, services: Shared, temporal: Temporal
+    body: crawls.NewCrawl, caller: MayManage, services: Shared, temporal: Temporal
 ) -> CrawlView:
     async with services.db.tenant(caller.tenant.id) as tx:
         crawl = await crawls.begin(tx, body, services.settings, caller.actor)
@@ -79,15 +79,14 @@ async def start_crawl(
 
 
 @router.get("")
-async def list_crawls(caller: Business, services: Shared, page: Paged) -> Crawls:
+async def list_crawls(caller: MayManage, services: Shared, page: Paged) -> Crawls:
     async with services.db.tenant(caller.tenant.id) as tx:
-        query = "select * from crawls where tenant_id = current_tenant()"
-        rows, cursor = await page.of(tx, Crawl, query)
+        rows, cursor = await crawls.listed(tx, page)
         return Crawls(crawls=[await _view(tx, row) for row in rows], next_cursor=cursor)
 
 
 @router.get("/{crawl_id}")
-async def read_crawl(crawl_id: UUID, caller: Business, services: Shared) -> CrawlDetail:
+async def read_crawl(crawl_id: UUID, caller: MayManage, services: Shared) -> CrawlDetail:
     async with services.db.tenant(caller.tenant.id) as tx:
         crawl = await crawls.get(tx, crawl_id)
         missed = await visits.with_outcome(tx, crawl, "skipped", "gone", "failed")
@@ -96,6 +95,6 @@ async def read_crawl(crawl_id: UUID, caller: Business, services: Shared) -> Craw
 
 
 @router.delete("/{crawl_id}", status_code=204)
-async def delete_crawled_site(crawl_id: UUID, caller: Business, services: Shared) -> None:
+async def delete_crawled_site(crawl_id: UUID, caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         await crawls.forget_site(tx, crawl_id, caller.actor)

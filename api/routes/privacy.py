@@ -5,7 +5,7 @@ from uuid import UUID
 from fastapi import APIRouter, Response
 from pydantic_core import to_json
 
-from api.auth import Admin, Anyone, Business
+from api.auth import Admin, MayChat, MayManage
 from api.context import Shared
 from tether.conversations import store
 from tether.privacy import erasure, export
@@ -17,7 +17,7 @@ router = APIRouter(prefix="/v1", tags=["personal data"])
 
 # `:path`, because a host's id for a customer may hold a slash.
 @router.get("/customers/{customer_id:path}/export")
-async def export_customer(customer_id: HostId, caller: Business, services: Shared) -> Response:
+async def export_customer(customer_id: HostId, caller: MayManage, services: Shared) -> Response:
     async with services.db.tenant(caller.tenant.id) as tx:
         document = await export.customer(tx, customer_id)
         await audit.record(tx, caller.actor, "customer.exported", "customer")
@@ -26,14 +26,14 @@ async def export_customer(customer_id: HostId, caller: Business, services: Share
 
 
 @router.delete("/customers/{customer_id:path}", status_code=204)
-async def erase_customer(customer_id: HostId, caller: Business, services: Shared) -> None:
+async def erase_customer(customer_id: HostId, caller: MayManage, services: Shared) -> None:
     """Succeeds too if Tether holds nothing about them, so it is safe to repeat."""
     async with services.db.tenant(caller.tenant.id) as tx:
         await erasure.customer(tx, customer_id, caller.actor)
 
 
 @router.delete("/conversations/{name}", status_code=204)
-async def erase_conversation(name: str, caller: Anyone, services: Shared) -> None:
+async def erase_conversation(name: str, caller: MayChat, services: Shared) -> None:
     """By session id or id. Its owner may, and so may the business."""
     async with services.db.tenant(caller.tenant.id) as tx:
         conversation = await store.find(tx, caller, name)

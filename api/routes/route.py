@@ -1,13 +1,13 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Shared
+from tether.plumbing.shape import Shape
 from tether.routing.route import Intent
-from tether.shape import Shape
-from tether.turns import understanding
 from tether.turns.intake import check_prompt
-from tether.turns.understanding import Languages, Situation
+from tether.turns.route import understanding
+from tether.turns.route.understanding import Languages, Situation
 
 router = APIRouter(prefix="/v1", tags=["chat"])
 
@@ -26,7 +26,7 @@ class RouteView(BaseModel):
 
 
 @router.post("/route")
-async def route(body: Probe, caller: Business, services: Shared) -> RouteView:
+async def route(body: Probe, caller: MayManage, services: Shared) -> RouteView:
     """How a staff member's first message would be routed. It is free and stores nothing."""
     check_prompt(body.prompt, services.settings)
     profile = await services.profiles.current(caller.tenant)

@@ -8,12 +8,12 @@ from pydantic import model_validator
 
 from api.auth import COOKIE, client_address, signed_in
 from api.context import Shared
-from tether.errors import Conflict, Forbidden, Unauthenticated
-from tether.mail.address import Email
 from tether.packs import store as packs
+from tether.plumbing.errors import Conflict, Forbidden, Unauthenticated
+from tether.plumbing.shape import Shape
 from tether.services import Services
-from tether.shape import Shape
 from tether.staff import links, members, sign_ins
+from tether.staff.email import Email
 from tether.staff.sign_ins import SignedIn
 from tether.tenancy import keys
 

@@ -2,10 +2,9 @@ from uuid import UUID
 
 from fastapi import APIRouter
 
-from api.auth import ApiKey, Business
+from api.auth import ApiKey, MayManage
 from api.context import Paged, Shared
-from models.tables.staff import Member
-from tether.errors import Forbidden
+from tether.plumbing.errors import Forbidden
 from tether.staff import links, members
 from tether.tenancy import audit
 
@@ -13,31 +12,29 @@ router = APIRouter(prefix="/v1/staff", tags=["staff"])
 
 
 @router.get("")
-async def list_staff(caller: Business, services: Shared, page: Paged) -> dict[str, object]:
+async def list_staff(caller: MayManage, services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
-        rows, cursor = await page.of(
-            tx, Member, "select * from staff where tenant_id = current_tenant()"
-        )
+        rows, cursor = await members.listed(tx, page)
     return {"staff": [members.view(row) for row in rows], "next_cursor": cursor}
 
 
 @router.post("", status_code=201)
 async def add_staff(
-    new: members.NewMember, caller: Business, services: Shared
+    new: members.NewMember, caller: MayManage, services: Shared
 ) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         return members.view(await members.add(tx, new, caller.actor))
 
 
 @router.delete("/{member_id}", status_code=204)
-async def remove_staff(member_id: UUID, caller: Business, services: Shared) -> None:
+async def remove_staff(member_id: UUID, caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         await members.remove(tx, member_id, caller.actor)
 
 
 @router.post("/{member_id}/sign-in-link", status_code=201)
 async def issue_sign_in_link(
-    member_id: UUID, caller: Business, key: ApiKey, services: Shared
+    member_id: UUID, caller: MayManage, key: ApiKey, services: Shared
 ) -> dict[str, object]:
     if key is None:  # Or one member could act under another's name.
         raise Forbidden("secret_key_required", "This route takes the secret key, not a sign-in.")

@@ -2,16 +2,16 @@
 
 from dataclasses import asdict
 from datetime import datetime, timedelta
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from api.auth import Admin, Business
+from api.auth import Admin, MayManage
 from api.context import Paged, Shared
-from models.tables.tenancy import AuditEntry, Tenant
+from models.tables.tenancy import Tenant
 from tether.knowledge.library import GLOBAL
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 from tether.spend import meters
 from tether.tenancy import audit, keys, tenants, tokens
 from tether.tenancy.owners import HostId
@@ -47,11 +47,9 @@ def _view(tenant: Tenant) -> TenantView:
 
 @router.post("/admin/tenants", status_code=201, dependencies=[Admin])
 async def create_tenant(new: tenants.NewTenant, services: Shared) -> CreatedTenant:
-    tenant = tenants.build(new)
-    async with services.db.tenant(tenant.id) as tx:
-        await tx.insert(tenant)
+    async with services.db.tenant(tenant_id := uuid4()) as tx:
+        tenant = await tenants.create(tx, tenant_id, new)
         await meters.install(tx)
-        await audit.record(tx, "admin", "tenant.created", tenant.id)
         issued = {
             f"{kind}_key": (await keys.issue(tx, tenant.id, kind, "admin"))[1]
             for kind in keys.PREFIXES
@@ -62,7 +60,7 @@ async def create_tenant(new: tenants.NewTenant, services: Shared) -> CreatedTena
 @router.get("/admin/tenants", dependencies=[Admin])
 async def list_tenants(services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.system() as tx:
-        rows, cursor = await page.of(tx, Tenant, "select * from tenants where id <> $1", GLOBAL)
+        rows, cursor = await tenants.listed(tx, page, without=GLOBAL)
     return {"tenants": [_view(row) for row in rows], "next_cursor": cursor}
 
 
@@ -86,29 +84,27 @@ async def list_plans() -> dict[str, object]:
 
 
 @router.get("/tenant")
-async def read_tenant(caller: Business) -> TenantView:
+async def read_tenant(caller: MayManage) -> TenantView:
     return _view(caller.tenant)
 
 
 @router.patch("/tenant")
-async def change_tenant(change: tenants.Change, caller: Business, services: Shared) -> TenantView:
+async def change_tenant(change: tenants.Change, caller: MayManage, services: Shared) -> TenantView:
     own = tenants.AdminChange(**vars(change))
     async with services.db.tenant(caller.tenant.id) as tx:
         return _view(await tenants.change(tx, caller.tenant.id, own, caller.actor))
 
 
 @router.post("/customer-tokens")
-async def issue_customer_token(wanted: TokenRequest, caller: Business) -> dict[str, object]:
+async def issue_customer_token(wanted: TokenRequest, caller: MayManage) -> dict[str, object]:
     lifetime = timedelta(seconds=wanted.ttl_seconds)
     token, expires_at = tokens.issue(caller.tenant, wanted.customer_id, lifetime)
     return {"token": token, "expires_at": expires_at}
 
 
 @router.get("/audit")
-async def list_audit(caller: Business, services: Shared, page: Paged) -> dict[str, object]:
+async def list_audit(caller: MayManage, services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
-        rows, cursor = await page.of(
-            tx, AuditEntry, "select * from audit where tenant_id = current_tenant()"
-        )
+        rows, cursor = await audit.listed(tx, page)
     entries = [row.model_dump(exclude={"tenant_id"}) for row in rows]
     return {"entries": entries, "next_cursor": cursor}

@@ -5,9 +5,9 @@ from fastapi import APIRouter
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, StrictBool, ValidationError
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Shared
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 from tether.tenancy.owners import OwnerKind
 from tether.tools import catalog
 from tether.tools.tool import Mcp, Rest, Source, Tool
@@ -66,14 +66,14 @@ def _view(version: int, tools: list[Tool]) -> CatalogView:
 
 
 @router.get("")
-async def read_tools(caller: Business, services: Shared) -> CatalogView:
+async def read_tools(caller: MayManage, services: Shared) -> CatalogView:
     version = caller.tenant.catalog_version
     async with services.db.tenant(caller.tenant.id) as tx:
         return _view(version, await catalog.load(tx, version))
 
 
 @router.put("")
-async def replace_tools(body: Replacement, caller: Business, services: Shared) -> CatalogView:
+async def replace_tools(body: Replacement, caller: MayManage, services: Shared) -> CatalogView:
     await asyncio.to_thread(catalog.check, body.tools, services.settings)
     async with services.db.tenant(caller.tenant.id) as tx:
         return _view(await catalog.replace(tx, body.tools, caller.actor), body.tools)
@@ -84,13 +84,13 @@ def _tool_view(tool: Tool) -> ToolView:
 
 
 @router.get("/{name}")
-async def read_tool(name: str, caller: Business, services: Shared) -> ToolView:
+async def read_tool(name: str, caller: MayManage, services: Shared) -> ToolView:
     async with services.db.tenant(caller.tenant.id) as tx:
         return _tool_view(catalog.find(await catalog.load(tx, caller.tenant.catalog_version), name))
 
 
 @router.patch("/{name}")
-async def edit_tool(name: str, body: Edit, caller: Business, services: Shared) -> ToolView:
+async def edit_tool(name: str, body: Edit, caller: MayManage, services: Shared) -> ToolView:
     async with services.db.tenant(caller.tenant.id) as tx:
         held = await catalog.hold(tx)
         edited = body.applied_to(catalog.find(held, name))
@@ -102,7 +102,7 @@ async def edit_tool(name: str, body: Edit, caller: Business, services: Shared) -
 
 
 @router.delete("/{name}", status_code=204)
-async def delete_tool(name: str, caller: Business, services: Shared) -> None:
+async def delete_tool(name: str, caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         tools = await catalog.hold(tx)
         tools.remove(catalog.find(tools, name))

@@ -1,10 +1,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from api.auth import Business
+from api.auth import MayManage
 from api.context import Paged, Shared
-from models.tables.spend import LedgerEntry
-from tether.spend import meters
+from tether.spend import ledger, meters
 from tether.tenancy.plans import Limits, Money, limits_of
 
 router = APIRouter(prefix="/v1", tags=["usage"])
@@ -21,7 +20,7 @@ class UsageView(BaseModel):
 
 
 @router.get("/usage")
-async def read_usage(caller: Business, services: Shared) -> UsageView:
+async def read_usage(caller: MayManage, services: Shared) -> UsageView:
     """This month (UTC). Turns that stopped at the gate are not counted."""
     async with services.db.tenant(caller.tenant.id) as tx:
         meter = await meters.read(tx)
@@ -37,11 +36,9 @@ async def read_usage(caller: Business, services: Shared) -> UsageView:
 
 
 @router.get("/ledger")
-async def list_ledger(caller: Business, services: Shared, page: Paged) -> dict[str, object]:
+async def list_ledger(caller: MayManage, services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
-        rows, cursor = await page.of(
-            tx, LedgerEntry, "select * from ledger where tenant_id = current_tenant()"
-        )
+        rows, cursor = await ledger.listed(tx, page)
     entries = [
         row.model_dump(exclude={"tenant_id", "cost"}) | {"cost_usd": float(row.cost)}
         for row in rows

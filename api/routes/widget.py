@@ -8,7 +8,7 @@ from typing import Self
 
 from fastapi import APIRouter, Request, Response
 
-from tether.errors import NotFound
+from tether.plumbing.errors import NotFound
 
 STATIC = Path(__file__).parent.parent / "static"
 LOADER = "widget/loader.js"

@@ -8,8 +8,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from cli.analyze.findings import Finding, Label, Model, Route, Unreadable
-from tether.errors import Invalid
 from tether.imports import reader
+from tether.plumbing.errors import Invalid
 
 # YAML aliases can repeat one large object everywhere, so no more than this is read of each.
 MAX_VALUES = 500

@@ -16,10 +16,10 @@ from cli.doctor.finding import Finding, skipped
 from cli.doctor.model import check_models, check_price
 from cli.settings import load_settings
 from models.schema import is_behind
-from tether.db import CONNECT_SECONDS, OUTAGES
-from tether.errors import Misconfigured
+from tether.plumbing.db import CONNECT_SECONDS, OUTAGES
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Settings
 from tether.services import database_url
-from tether.settings import Settings
 from workflows.client import connect
 from workflows.ping import PingWorkflow
 

@@ -3,11 +3,11 @@
 from contextlib import aclosing
 
 from cli.doctor.finding import Finding
-from tether.errors import Misconfigured
 from tether.llm.exchange import Function, Request, Said, Usage
 from tether.llm.prices import Prices
 from tether.llm.provider import Provider, ProviderError
-from tether.settings import Settings
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Settings
 
 FEWEST_OUTPUT_TOKENS = 16
 SAMPLE = 1_000  # Tokens: few enough to stay in a price's first tier.

@@ -1,4 +1,4 @@
-"""Runs a case as a rehearsal, in which no write can be confirmed."""
+"""Runs a case as an evaluation, in which no write can be confirmed."""
 
 import time
 from dataclasses import dataclass, field

@@ -10,13 +10,13 @@ from pathlib import Path
 
 def write_private(file: Path, text: str) -> None:
     """A reader sees the old file or the whole new one, never a part."""
-    draft = file.with_name(f".{file.name}.new")
-    draft.unlink(missing_ok=True)
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as out:
+    partial = file.with_name(f".{file.name}.new")
+    partial.unlink(missing_ok=True)
+    with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as out:
         out.write(text)
         out.flush()
         os.fsync(out.fileno())
-    draft.replace(file)
+    partial.replace(file)
 
 
 def kept_secret(file: Path, generate: Callable[[], str] = secrets.token_hex) -> str:

@@ -18,8 +18,8 @@ from cli.stack.postgres import postgres
 from cli.stack.process import Server, end_leftovers
 from cli.stack.programs import SERVERS, programs
 from cli.stack.temporal import temporal
-from tether.errors import Misconfigured
-from tether.settings import Settings
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Settings
 
 ADDRESSES = ("database_url", "temporal_address", "temporal_ui_url", "smtp_url")
 

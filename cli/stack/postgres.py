@@ -15,7 +15,7 @@ from typing import Any
 from cli.stack.files import kept_secret
 from cli.stack.process import HOST, Server, kept_port, listening
 from cli.stack.programs import SERVERS, programs
-from tether.errors import Misconfigured
+from tether.plumbing.errors import Misconfigured
 
 # In the plain C locale, Postgres neither lowers nor splits Georgian.
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
@@ -83,14 +83,14 @@ def postgres(folder: Path) -> Iterator[Postgres]:
 
 def _create(bin_folder: Path, data: Path, set_up: str) -> None:
     """Built aside and renamed, so an interrupted start leaves no half-made cluster."""
-    draft = data.with_suffix(".new")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(mode=0o700)
+    partial = data.with_suffix(".new")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(mode=0o700)
 
     def run(program: str, *arguments: str, script: str = "") -> None:
         command = [str(bin_folder / program), *arguments]
         done = subprocess.run(
-            command, input=script, capture_output=True, text=True, **_inside(draft)
+            command, input=script, capture_output=True, text=True, **_inside(partial)
         )
         if done.returncode:
             raise Misconfigured(
@@ -108,7 +108,7 @@ def _create(bin_folder: Path, data: Path, set_up: str) -> None:
         "--no-sync",
     )
     run("postgres", "--single", "--exit_on_error=on", "template1", script=set_up)
-    draft.rename(data)
+    partial.rename(data)
 
 
 def _inside(data: Path) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import psutil
 
-from tether.errors import Misconfigured
+from tether.plumbing.errors import Misconfigured
 
 HOST = "127.0.0.1"
 START_SECONDS = 120

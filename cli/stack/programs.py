@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tether.errors import Misconfigured
+from tether.plumbing.errors import Misconfigured
 
 SERVERS = ("postgresql 18.*", "pgvector", "temporalio-cli")
 

@@ -4,7 +4,7 @@ All of it is kept in Temporal's history, so nothing that a person or a tool said
 field added later needs a default, or the turns in flight could not be replayed.
 """
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 from uuid import UUID
 
@@ -27,15 +27,13 @@ Ceiling = Literal["tool_turns", "output_tokens", "time"]
 
 # Rounds of the model count from 1. This one is the call that Tether makes without a model.
 DIRECT_ROUND = 0
+CALL_ATTEMPTS = 3  # For each call of the model or of a tool.
+LEARNING_SECONDS = 15
 
 
 class TurnRef(BaseModel, frozen=True):
     tenant_id: UUID
     turn_id: UUID
-
-
-class Step(TurnRef, frozen=True):
-    handle: UUID | None = None  # Of the worker's copy of the turn, if no step has run elsewhere.
 
 
 class Ceilings(BaseModel, frozen=True):
@@ -46,26 +44,38 @@ class Ceilings(BaseModel, frozen=True):
     seconds: float
 
 
+class Routed(BaseModel, frozen=True):
+    """The message's intent, or else how long to wait for the conversation's other messages."""
+
+    intent: str | None = None
+    wait_seconds: float = 0
+
+
 class Verdict(BaseModel, frozen=True):
     """The outcome that the gate stops the turn with, or else how it may be answered."""
 
     stop: Outcome | None = None
     model: str | None = None
+    learns: bool = False  # The model is also asked for the preferences in the message.
 
 
-class Prepared(BaseModel, frozen=True):
-    intent: str
+class Gated(BaseModel, frozen=True):
     verdict: Verdict
     ceilings: Ceilings
     deadline: datetime  # The clock starts once the conversation's earlier messages are answered.
-    handle: UUID
 
 
-class ModelCall(Step, frozen=True):
+class Call(TurnRef, frozen=True):
     round: int
+    deadline: datetime
+
+    def seconds_left(self) -> float:
+        return (self.deadline - datetime.now(UTC)).total_seconds()
+
+
+class ModelCall(Call, frozen=True):
     with_tools: bool
     output_tokens: int
-    deadline: datetime
 
 
 class Replied(BaseModel, frozen=True):
@@ -76,14 +86,18 @@ class Replied(BaseModel, frozen=True):
     ceiling: Ceiling | None = None
 
 
-class ToolCall(Step, frozen=True):
-    round: int
+class ToolCall(Call, frozen=True):
     index: int
-    seconds: float
-    deadline: datetime
+    seconds: float  # For each attempt.
 
 
-class Ending(Step, frozen=True):
+class FailedToolCall(ToolCall, frozen=True):
+    timed_out: bool  # The last attempt did not report back.
+    is_exhausted: bool  # Every attempt was made.
+    ms: int
+
+
+class Ending(TurnRef, frozen=True):
     outcome: Outcome
     ceiling: Ceiling | None = None
 
@@ -91,3 +105,4 @@ class Ending(Step, frozen=True):
 class Accounted(BaseModel, frozen=True):
     outcome: Outcome
     confirmed: list[UUID] = []  # The actions that the message said yes to.
+    next_turn_id: UUID | None = None  # The conversation's turn that has been waiting for this one.

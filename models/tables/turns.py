@@ -45,7 +45,7 @@ class Turn(TenantRow, table=True):
     number: int  # Its message's.
     deep: bool
     include_context: bool
-    evaluation: bool  # A rehearsal: it stages nothing and tells nobody.
+    evaluation: bool  # It stages nothing and tells nobody.
     delivery: str  # wait, stream or async
     idempotency_key: bytes | None
     request_digest: bytes | None

@@ -9,7 +9,7 @@ from sqlmodel import SQLModel
 from models.migrate import engine
 from tests.databases import apart
 from tests.product import ok, refusal
-from tether.db import CONFINED
+from tether.plumbing.db import CONFINED
 
 TABLES = "from pg_class c where relnamespace = 'public'::regnamespace and relkind = 'r'"
 

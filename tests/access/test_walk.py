@@ -38,8 +38,8 @@ async def signed_in(tenant):
 async def callers(tether, tenant):
     other = await tether.tenant()
     return {
-        "nobody": Client(tether.http, {}),
-        "unknown key": Client(tether.http, {"X-Api-Key": "tsk_unknown"}),
+        "nobody": Client(tether.plumbing.http, {}),
+        "unknown key": Client(tether.plumbing.http, {"X-Api-Key": "tsk_unknown"}),
         "admin": tether.admin,
         "ci": tenant.with_key("ci"),
         "secret key": tenant,
@@ -57,7 +57,7 @@ async def callers(tether, tenant):
 
 
 async def test_every_route_has_a_rule(tether):
-    paths = ok(await tether.http.get("/openapi.json"))["paths"]
+    paths = ok(await tether.plumbing.http.get("/openapi.json"))["paths"]
     assert {(method.upper(), path) for path in paths for method in paths[path]} == set(RULES)
 
 

@@ -62,7 +62,7 @@ async def shop(tenant, host):
     await tenant.register(tenant.tool(), tenant.tool("cancel_order", kind="write"))
 
 
-async def test_a_rehearsal_costs_what_it_says_and_never_writes(
+async def test_an_evaluation_costs_what_it_says_and_never_writes(
     command, shop, tenant, provider, host
 ):
     save(PASSING)

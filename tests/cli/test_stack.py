@@ -11,7 +11,7 @@ from cli.stack.files import write_env
 from cli.stack.postgres import postgres
 from cli.stack.process import Server, end_leftovers, kept_port
 from cli.stack.programs import programs
-from tether.errors import Misconfigured
+from tether.plumbing.errors import Misconfigured
 
 
 async def value(url, query):

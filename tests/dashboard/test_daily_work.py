@@ -62,7 +62,7 @@ async def test_a_refused_question_is_a_click_from_its_mend(desk, tenant):
     await expect(desk.card("Try a search")).to_contain_text("Yes, in the yard.")
 
 
-async def test_the_playground_rehearses_as_a_customer_and_explains(desk, shop, provider, host):
+async def test_the_playground_evaluates_as_a_customer_and_explains(desk, shop, provider, host):
     provider.script(call(("get_order", {"order_id": "1042"})), say("It has shipped."))
     await desk.go("playground")
     await desk.field("Speak as this customer").fill("7")
@@ -73,5 +73,5 @@ async def test_the_playground_rehearses_as_a_customer_and_explains(desk, shop, p
 
     await desk.follow("Inspect")
 
-    await expect(desk.main).to_contain_text("Rehearsal")
+    await expect(desk.main).to_contain_text("Evaluation")
     await expect(desk.card("Cost").locator("strong")).to_have_text("$0.0003")

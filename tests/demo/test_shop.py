@@ -16,7 +16,7 @@ from demo.catalog import TOOLS, tools_at
 from demo.launch import serving
 from demo.shop import create_app
 from demo.store import DEMO_CUSTOMER
-from tether.signing import signed_headers
+from tether.plumbing.signing import signed_headers
 from tether.tools.tool import Tool
 
 SECRET = "whsec_" + base64.b64encode(b"s" * 32).decode()

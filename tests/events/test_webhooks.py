@@ -5,14 +5,15 @@ from uuid import UUID, uuid4
 import pytest
 from standardwebhooks import Webhook
 from starlette.responses import RedirectResponse, Response
+from tether.events.housekeeping import sweep
 
 from models.tables.conversations import Conversation
 from models.tables.events import Event
 from models.tables.spend import Meter
 from tests.peers.host import reset
 from tests.product import eventually, ok, refusal
-from tether.events import log, outbox, webhook
-from tether.events.housekeeping import sweep
+from tether.events import log, webhook
+from tether.plumbing import outbox
 from tether.spend import thresholds
 from tether.tenancy import tenants
 from tether.tenancy.plans import limits_of

@@ -18,7 +18,7 @@ from tests.access.things import CUSTOMER, Things, refund_when_asked
 from tests.databases import apart
 from tests.fuzz.damage import damaged_bytes, damaged_data, seeded
 from tests.product import ok
-from tether.connections import dial_anywhere
+from tether.plumbing.connections import dial_anywhere
 
 CREDENTIALS = {"x-api-key", "x-tether-customer-token", "x-tether-user-id", "cookie", "x-csrf-token"}
 
@@ -32,7 +32,7 @@ async def tether(stack):
     played = httpx2.URL(stack.host.url())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            "tether.http.dial_anywhere", lambda *_: dial_anywhere(played.host, played.port)
+            "tether.plumbing.http.dial_anywhere", lambda *_: dial_anywhere(played.host, played.port)
         )
         async with apart(
             stack, allow_private_hosts=True, smtp_url=None, burst_seconds=0
@@ -42,7 +42,7 @@ async def tether(stack):
 
 @pytest.fixture(scope="module")
 async def schema(tether):
-    return schemathesis.openapi.from_dict(ok(await tether.http.get("/openapi.json")))
+    return schemathesis.openapi.from_dict(ok(await tether.plumbing.http.get("/openapi.json")))
 
 
 async def test_every_url_leads_to_the_played_host(tether, host):

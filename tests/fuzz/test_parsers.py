@@ -17,11 +17,12 @@ from cli.failure import Failure
 from tests.fuzz.damage import damaged_bytes, damaged_data, seeded
 from tests.imports.documents import CATEGORIES, SHOP, TEXT, body, fields, offer_of, parameter
 from tests.readers.files import WORD, archive, docx, pdf, writing
-from tether import blocks, paging
-from tether.errors import Invalid, Refusal, Unauthenticated
-from tether.http import Response
+from tether import blocks
 from tether.knowledge import chunking
 from tether.knowledge.readers import Unreadable, read
+from tether.plumbing import paging
+from tether.plumbing.errors import Invalid, Refusal, Unauthenticated
+from tether.plumbing.http import Response
 from tether.preview import urls
 from tether.preview.fetcher import Fetcher
 from tether.preview.findings import examine

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tether.addresses import check_url, is_public
-from tether.errors import Invalid
+from tether.plumbing.addresses import check_url, is_public
+from tether.plumbing.errors import Invalid
 
 PRIVATE = """
     0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 168.63.129.16 169.254.169.254 172.16.0.1 192.0.0.192

@@ -8,8 +8,8 @@ from standardwebhooks import Webhook
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
 from tests.peers.host import played_host, reset
-from tether.http import Blocked, Http, Interrupted, Oversized, Unreachable
-from tether.signing import signed_headers
+from tether.plumbing.http import Blocked, Http, Interrupted, Oversized, Unreachable
+from tether.plumbing.signing import signed_headers
 
 LIMITS = {"timeout": 10, "max_bytes": 1000}
 BOMB = Response(gzip.compress(bytes(20_000_000)), headers={"content-encoding": "gzip"})

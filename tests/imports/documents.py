@@ -3,7 +3,7 @@
 import json
 
 from tether.imports.openapi import read_openapi
-from tether.settings import Settings
+from tether.plumbing.settings import Settings
 
 SETTINGS = Settings(_env_file=None)
 TEXT = {"type": "string"}

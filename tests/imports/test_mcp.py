@@ -1,12 +1,11 @@
 from contextlib import aclosing
-from dataclasses import replace
 
 import pytest
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tests.imports.mcp_server import TOKEN, warehouse
 from tests.product import ok, refusal
-from tether.http import Http
+from tether.plumbing.http import Http
 
 CREDENTIAL = {"type": "bearer", "token": TOKEN}
 
@@ -83,7 +82,7 @@ async def test_failures_say_whether_the_tool_may_have_run(tenant, server, invoke
 async def test_calls_go_through_the_address_guard(tether, tenant, server, invoke):
     ok(await send(tenant, server.url))
     async with aclosing(Http(allow_private=False)) as http:
-        attempt = await invoke("export", {}, services=replace(tether.services, http=http))
+        attempt = await invoke("export", {}, http=http)
     assert (attempt.status, server.calls) == ("blocked", [])
 
 

@@ -19,7 +19,7 @@ from tests.imports.documents import (
     parameter,
     ref,
 )
-from tether.errors import Invalid
+from tether.plumbing.errors import Invalid
 from tether.tools.rest import build
 from tether.tools.schemas import problems
 

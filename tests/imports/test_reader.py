@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from tests.imports.documents import CATEGORIES, body, document, offer_of
-from tether.errors import Invalid
 from tether.imports.reader import read
+from tether.plumbing.errors import Invalid
 
 AS_YAML = yaml.safe_dump(json.loads(json.dumps(CATEGORIES)), sort_keys=False)
 AS_JSON = json.dumps(CATEGORIES, indent="\t")

@@ -14,7 +14,7 @@ async def read(client, path, **params):
     return ok(await client.get(f"/v1/{path}", params=params))
 
 
-async def test_figures_are_by_utc_day_and_only_spend_counts_rehearsals(shop, sql):
+async def test_figures_are_by_utc_day_and_only_spend_counts_evaluations(shop, sql):
     for prompt, days_ago, seconds in (
         (QUESTION, 0, 1),
         (QUESTION, 0, 2),

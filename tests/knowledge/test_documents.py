@@ -166,8 +166,8 @@ async def test_an_upload_whose_workflow_never_started_is_resumed(start, apart):
     tether = await start(database_url=apart)
     tenant = await tether.tenant()
     async with tether.services.db.tenant(tenant.id) as tx:
-        document = await documents.add(tx, documents.Draft(f"# Returns\n{RETURNS}".encode()))
-    await resume(tether.services, tether.temporal)
+        document = await documents.add(tx, documents.Submission(f"# Returns\n{RETURNS}".encode()))
+    await resume(tether.services.db, tether.temporal, tether.services.settings)
     assert (await settled(tenant, {"id": document.id}))["title"] == "Returns"
 
 

@@ -60,7 +60,7 @@ async def test_words_take_over_while_nothing_can_be_embedded(tether, tenant, pro
 
     await sql_apart.execute("update documents set embed_after = now()")
     provider.script_embeddings(fail(429, retry_after=0.01))
-    await resume(tether.services, tether.temporal)
+    await resume(tether.services.db, tether.temporal, tether.services.settings)
     await embedded(tenant, play, MODEL)
     assert await titles(tenant, WORDLESS) == ["Play"]
 

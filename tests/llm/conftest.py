@@ -2,7 +2,7 @@ import pytest
 
 from tests.peers.provider import played_provider
 from tether.llm.provider import Provider
-from tether.settings import Settings
+from tether.plumbing.settings import Settings
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ def chunk(finish=None, **delta):
 async def streamed(provider, request=ASK):
     heard = []
 
-    async def hear(text):
+    def hear(text):
         heard.append(text)
 
     return await provider.complete(request, timeout=10, on_text=hear), "".join(heard)

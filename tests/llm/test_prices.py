@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tether.errors import Misconfigured
 from tether.llm.exchange import Usage
 from tether.llm.prices import Prices
-from tether.settings import Settings
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Settings
 
 OWN = {"own": {"input": 2, "output": 8, "cached_input": "0.5", "cache_write": "2.5"}}
 

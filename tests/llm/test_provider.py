@@ -25,7 +25,7 @@ def ask(request, connect):
     async def ask(asked=ASK, timeout=10):
         return await provider.complete(asked, timeout=timeout, on_text=hear if streamed else None)
 
-    async def hear(text):
+    def hear(text):
         ask.heard.append(text)
 
     ask.heard, ask.streamed = [], bool(streamed)
@@ -162,7 +162,7 @@ async def test_calls_share_a_connection(ask, played):
 async def test_text_is_passed_on_as_it_comes_and_the_listeners_error_is_its_own(
     played, connect, api
 ):
-    async def leave(text):
+    def leave(text):
         raise KeyError(text)
 
     played.script(break_stream("First words"))

@@ -5,7 +5,7 @@ import pytest
 from tests.peers.provider import exhaust, refuse, say
 from tether.memory import model_extractor
 from tether.memory.preference_patterns import Found
-from tether.spend.metered import Metered
+from tether.spend.metered import Payer
 from tether.tenancy import tenants
 
 STYLE = {"key": "response_style", "value": "concise", "confidence": 0.8}
@@ -18,8 +18,10 @@ def stating(*entries):
 @pytest.fixture
 async def extract(tether, tenant):
     async with tether.services.db.tenant(tenant.id) as tx:
-        metered = Metered(tether.services, await tenants.current(tx), "preferences")
-    return lambda text="No essays, thanks": model_extractor.extract(metered, text, timeout=30)
+        payer = Payer(await tenants.current(tx), "preferences")
+    return lambda text="No essays, thanks": model_extractor.extract(
+        tether.services.metered, payer, "test-model", text, timeout=30
+    )
 
 
 async def test_fenced_json_is_read_and_a_number_becomes_text(extract, provider):

@@ -1,7 +1,7 @@
 import json
 import logging
 
-from tether.logs import JsonFormatter
+from tether.plumbing.logs import JsonFormatter
 
 
 def test_a_failure_is_logged_by_type_and_place_without_its_text():

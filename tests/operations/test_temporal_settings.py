@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 import trustme
 
-from tether.errors import Misconfigured
+from tether.plumbing.errors import Misconfigured
 from workflows.client import connect
 
 

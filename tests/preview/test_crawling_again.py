@@ -90,7 +90,7 @@ async def test_another_worker_goes_on_from_where_one_stopped(site_on, host):
         await eventually(is_stuck)
         progress = ok(await site.tenant.get(f"/v1/preview/{crawl['id']}"))
     async with worker.running(product.services, product.temporal):
-        await preview.resume(product.services, product.temporal)
+        await preview.resume(product.services.db, product.temporal, product.services.settings)
         assert (await site.ended(crawl))["status"] == "ready"
 
     assert progress["status"] == "crawling"

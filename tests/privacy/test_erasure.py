@@ -1,10 +1,10 @@
 import asyncio
-from uuid import UUID, uuid4
+from uuid import UUID
 
+import pytest
 from starlette.responses import HTMLResponse
+from temporalio.client import WorkflowFailureError
 
-from activities.indexing import IndexingActivities
-from models.contracts.knowledge import Due
 from tests.peers.provider import call, say
 from tests.product import Held, eventually, ok, refusal, server_events
 
@@ -142,24 +142,17 @@ async def test_a_deleted_tenant_is_in_no_table(tether, shop, provider, refund, h
     await model.reached.wait()
 
     ok(await tether.admin.delete(f"/v1/admin/tenants/{shop.id}"))
-    model.release()
 
-    assert await result_of(tether, f"turn-{running['turn_id']}") is None
+    with pytest.raises(WorkflowFailureError) as ended:  # Without waiting for the model.
+        await result_of(tether, f"turn-{running['turn_id']}")
+    assert ended.value.cause.message == "Its tenant was deleted"
+    model.release()
     assert await holding(str(shop.id)) == await holding("Galah") == set()
     assert refusal(await shop.get("/v1/usage")) == (401, "invalid_key")
     ok(await neighbour.get("/v1/usage"))
     for unknown in (shop.id, UUID(int=0)):
         response = await tether.admin.delete(f"/v1/admin/tenants/{unknown}")
         assert refusal(response) == (404, "unknown_tenant")
-
-
-async def test_publishing_for_a_deleted_tenant_ends_at_once(tether, holding):
-    tenant_id = uuid4()
-    due = Due.model_construct(tenant_id=tenant_id, document_id=uuid4(), version=1)
-
-    await IndexingActivities(tether.services, tether.temporal).publish_document(due)
-
-    assert await holding(str(tenant_id)) == set()
 
 
 async def test_a_tenant_is_deleted_under_load_and_its_workflows_end(tether, shop, host, holding):

@@ -10,7 +10,7 @@ from docx import Document
 
 from tests.readers.files import IMAGE, archive, docx, pdf, saved, writing
 from tether.knowledge.readers import Read, Unreadable, read
-from tether.settings import MB
+from tether.plumbing.settings import MB
 
 
 def text_of(content, filename="upload"):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.peers.provider import say
 from tests.product import ok
-from tether.errors import Misconfigured
+from tether.plumbing.errors import Misconfigured
 
 QUESTION = "Where is my order 1042?"
 

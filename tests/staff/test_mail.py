@@ -10,8 +10,8 @@ from cli.stack.process import HOST, Server, kept_port, listening
 from cli.stack.programs import programs
 from models.tables.conversations import Conversation
 from tests.product import eventually, ok
-from tether.errors import Misconfigured
-from tether.mail.smtp import Smtp, Undelivered
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.smtp import Smtp, Undelivered
 from tether.staff import notices
 
 SENDER = "Tether <tether@shop.example>"

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from pydantic import SecretStr
 from starlette.responses import JSONResponse, RedirectResponse
@@ -102,6 +100,6 @@ async def test_a_bad_credential_is_refused_without_being_quoted(tenant, host, cr
 async def test_without_its_encryption_key_no_call_is_made(tether, tenant, host, invoke, key):
     ok(await store(tenant, host.url()))
     settings = tether.services.settings.model_copy(update={"encryption_key": key})
-    attempt = await invoke("get_order", ORDER, services=replace(tether.services, settings=settings))
+    attempt = await invoke("get_order", ORDER, settings=settings)
     assert "TETHER_ENCRYPTION_KEY" in attempt.text
     assert (attempt.status, host.requests) == ("blocked", [])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from starlette.responses import RedirectResponse, Response
 
 from tests.peers.host import reset
-from tether.errors import Invalid
+from tether.plumbing.errors import Invalid
 from tether.tools.rest import build
 from tether.tools.tool import Tool
 

@@ -26,7 +26,9 @@ async def test_a_question_is_answered_from_the_hosts_endpoint(api, start, provid
     assert answer["blocks"] == [{"type": "text", "text": "Order 1042 has shipped."}]
     meta = answer["meta"]
     assert (meta["outcome"], meta["model"]) == ("answered", "test-model")
-    assert meta["usage"] == {"input_tokens": 200, "output_tokens": 20, "cost_usd": 0.0003}
+    usage = ok(await tenant.get(f"/v1/turns/{answer['turn_id']}"))["meta"]["usage"]
+    assert "usage" not in meta
+    assert usage == {"input_tokens": 200, "output_tokens": 20, "cost_usd": 0.0003}
     assert meta["explain"]["route"]["domains"] == ["orders"]
     assert [(c["name"], c["status"]) for c in meta["explain"]["tool_calls"]] == [
         ("get_order", "ok")

@@ -6,8 +6,9 @@ from uuid import uuid4
 
 import pytest
 
+from tests.databases import apart
 from tests.peers.provider import DEFAULT_ANSWER, call, fail, say
-from tests.product import Held, ok, server_events
+from tests.product import Held, eventually, ok, server_events
 from tether.tenancy.callers import Caller
 from tether.tenancy.tenants import current
 from tether.turns import intake
@@ -60,22 +61,17 @@ async def test_a_turn_does_not_wait_for_what_its_dead_attempt_holds(start, provi
     assert len(provider.requests) == 1
 
 
-@pytest.mark.parametrize(("has_copy", "model_calls"), [(True, 2), (False, 3)])
-async def test_a_turn_whose_scratch_is_lost_goes_on_from_its_copy_or_begins_again(
-    shop, provider, host, sql, has_copy, model_calls
-):
+async def test_a_turn_whose_scratch_is_lost_begins_again(shop, provider, host, sql):
     host.on("/get_order", held := Held({"status": "shipped"}))
     provider.respond = lambda request: say("Shipped.") if request.tool_results else call(ORDER)
     asking = asyncio.create_task(shop.chat(QUESTION))
     await held.reached.wait()
 
     await sql.execute("delete from scratch where tenant_id = $1", shop.id)
-    if not has_copy:
-        await sql.execute("update tenants set name = 'Renamed' where id = $1", shop.id)
     held.release()
 
     assert (await asking)["text"] == "Shipped."
-    assert len(provider.requests) == model_calls
+    assert len(provider.requests) == 3
     assert ok(await shop.get("/v1/usage"))["turns"] == 1
 
 
@@ -103,7 +99,7 @@ async def test_the_reconciler_starts_a_turn_that_was_only_stored(tether, shop, s
     async with tether.services.db.tenant(shop.id) as tx:
         turn, session_id = await intake.accept(
             tx,
-            Caller(await current(tx), uuid4(), "secret", None, ""),
+            Caller(await current(tx), uuid4(), "secret", None, "", frozenset()),
             intake.ChatRequest(prompt=QUESTION),
             tether.services.settings,
             delivery="wait",
@@ -130,8 +126,35 @@ async def test_the_scheduled_reconciler_closes_a_turn_whose_workflow_is_gone(sta
     await product.temporal.get_workflow_handle(f"turn-{accepted['turn_id']}").terminate()
 
     assert (await tenant.answer(accepted))["meta"]["outcome"] == "no_answer"
-    for table in ("scratch", "reservations"):
-        assert not await sql.fetch(f"select from {table} where tenant_id = $1", tenant.id)
+    assert not await sql.fetch("select from scratch where tenant_id = $1", tenant.id)
+    held.release()
+
+    async def entries():
+        return ok(await tenant.get("/v1/ledger"))["entries"]
+
+    assert [entry["estimated"] for entry in await eventually(entries)] == [False]
+
+
+async def test_a_turn_that_cannot_be_closed_holds_up_no_other(stack, provider):
+    async with apart(stack, with_worker=False) as product:
+        tenant = await product.tenant()
+        spoilt, sound = [await tenant.send_async(QUESTION) for _ in range(2)]
+        for accepted in (spoilt, sound):
+            await product.temporal.get_workflow_handle(f"turn-{accepted['turn_id']}").terminate()
+        async with product.services.db.system() as tx:
+            await tx.execute("update turns set created_at = created_at - interval '1 min'")
+            await tx.execute(
+                f"alter table messages add check (turn_id <> '{spoilt['turn_id']}') not valid"
+            )
+
+        async def is_closed():
+            failed = await product.failed_chores()
+            answer = await tenant.get(f"/v1/turns/{sound['turn_id']}")
+            return failed == ["turns"] and answer.status_code == 200
+
+        async with product.worker():
+            assert await eventually(is_closed)
+        assert (await tenant.get(f"/v1/turns/{spoilt['turn_id']}")).status_code == 202
 
 
 async def test_a_tool_result_is_never_stored(

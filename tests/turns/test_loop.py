@@ -13,7 +13,7 @@ from tests.peers.provider import call, exhaust, fail, refuse, say
 from tests.product import Held, ok, refusal
 from tether.llm import sizes
 from tether.llm.exchange import Call, Reply, Request, Round, Said
-from tether.turns import fitting
+from tether.turns.loop import window
 
 ORDER = ("get_order", {"order_id": "1042"})
 QUESTION = "Where is my order 1042?"
@@ -167,7 +167,7 @@ def test_a_cut_transcript_fits_and_keeps_every_call_with_its_result(history, rou
         rounds=[Round(Reply(calls=[asked] * len(r)), ["ბ" * size for size in r]) for r in rounds],
     )
 
-    fitted = fitting.fit(request, limit)
+    fitted = window.fit(request, limit)
 
     assert sizes.of_request(fitted) <= limit
     assert list(fitted.messages) == request.messages[-len(fitted.messages) :]

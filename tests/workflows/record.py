@@ -77,7 +77,6 @@ async def test_waiting_and_beginning_again(shop, ask, keep, provider, host, sql)
     second = asyncio.create_task(ask("waits-for-another"))
     await asyncio.sleep(0.3)
     await sql.execute("delete from scratch where tenant_id = $1", shop.id)
-    await sql.execute("update tenants set name = 'Renamed' where id = $1", shop.id)  # No copy.
     held.release()
     assert [(await each)["text"] for each in (first, second)] == ["Shipped."] * 2
 

@@ -6,8 +6,8 @@ from uuid import UUID
 from models.tables.actions import Action
 from tether.actions import store
 from tether.actions.views import ActionView, owner_of, status_of
-from tether.db import Tx
-from tether.errors import Conflict, Forbidden
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Conflict, Forbidden
 from tether.tenancy.callers import Caller
 from tether.tools import catalog
 from tether.tools.tool import Tool
@@ -18,7 +18,7 @@ CONFIRMED = ("executing", "succeeded", "failed", "unknown")
 async def find(tx: Tx, caller: Caller, action_id: UUID) -> Action:
     """An action that is the caller's to decide."""
     action = await store.find(tx, caller, action_id)
-    if action.approval == "staff" and not caller.is_business:
+    if action.approval == "staff" and not caller.may("decide"):
         raise Forbidden("staff_approval_required", "Only the business's staff decide this action.")
     if action.approval == "owner" and caller.owner != owner_of(action):
         raise Forbidden(

@@ -1,17 +1,17 @@
 """Asking for approval in the chat, and taking a plain yes or no for one. No model has a say."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from models.contracts.turn import Outcome
 from models.tables.actions import Action
 from tether.actions import decisions, notices, store
 from tether.actions.views import ActionView, status_of
 from tether.blocks import Block, TextBlock
-from tether.db import Tx
-from tether.errors import Conflict
 from tether.language.consent import consent
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Conflict
 from tether.tenancy.owners import Owner
-from tether.turns.understanding import Understanding
 
 Response = tuple[Outcome, list[Block], list[ActionView]]
 
@@ -31,27 +31,28 @@ def ask(actions: Sequence[ActionView], language: str, *, after_model: bool = Fal
     return [TextBlock(text=text), *(action.block() for action in actions)]
 
 
-def responds(understanding: Understanding) -> bool:
+def responds(prompt: str, *, is_follow_up: bool) -> bool:
     """Whether the message is a yes, a no, or too vague to be either."""
-    prompt = understanding.prompt
     is_hedge = (
-        understanding.route.follow_up
+        is_follow_up
         and len(prompt.split()) <= LONGEST_HEDGE
         and not any(character.isdigit() for character in prompt)
     )
     return is_hedge or consent(prompt) is not None
 
 
-async def respond(tx: Tx, owner: Owner, understanding: Understanding) -> Response:
-    language, agrees = understanding.language.reply, consent(understanding.prompt)
-    shown = [action for each in understanding.shown if (action := await store.get(tx, each))]
+async def respond(
+    tx: Tx, owner: Owner, prompt: str, asked: Sequence[UUID], language: str, *, is_reply: bool
+) -> Response:
+    agrees = consent(prompt)
+    shown = [action for each in asked if (action := await store.get(tx, each))]
     pending = [action for action in shown if status_of(action) == "pending"]
     if not pending:
         return _states("direct", shown, language)
     action = pending[0]
     may_decide = action.approval == "owner" or owner.kind == "staff"
     # A yes that was sent before the question was asked is not an answer to it.
-    if agrees is None or len(shown) > 1 or not (may_decide and understanding.is_reply):
+    if agrees is None or len(shown) > 1 or not (may_decide and is_reply):
         views = [ActionView.of(action) for action in pending]
         return "direct", ask(views, language), views
     try:

@@ -1,31 +1,26 @@
 """Running a confirmed action. Each attempt is on record before the host hears of it."""
 
-import asyncio
-import time
-
 from pydantic_core import from_json
 
 from models.contracts.action import ActionRef
 from models.tables.actions import Action, Execution
 from tether.actions import store
 from tether.actions.views import Status, owner_of
-from tether.db import OUTAGES, Tx
 from tether.direct import fields
-from tether.errors import TryAgain
-from tether.services import Services
+from tether.plumbing.db import Database, Tx, through_outage
+from tether.plumbing.errors import TryAgain
 from tether.tenancy import tenants
-from tether.tools.dispatch import Attempt, Invocation, dispatch
+from tether.tools.dispatch import Attempt, Dispatcher, Invocation
 from tether.tools.tool import Tool
 
 ATTEMPTS = 5  # For an idempotent tool. Any other gets one.
-RECORDING_SECONDS = 60
 # Refusals of the request itself. Any other may have come before the host looked up the key.
 CONCLUSIVE = (400, 402, 422)
 
 
-async def execute(services: Services, ref: ActionRef) -> str:
+async def execute(db: Database, dispatcher: Dispatcher, ref: ActionRef, timeout: float) -> str:
     """One attempt, and the status that it leaves. Raises TryAgain."""
-    async with services.db.tenant(ref.tenant_id) as tx:
+    async with db.tenant(ref.tenant_id) as tx:
         if (action := await _hold(tx, ref)) is None:
             return "erased"
         if action.status != "executing":
@@ -47,19 +42,14 @@ async def execute(services: Services, ref: ActionRef) -> str:
         turn_id=action.turn_id,
         key=str(action.id),
     )
-    attempt = await dispatch(services, invocation, services.settings.tool_timeout_seconds)
+    attempt = await dispatcher.send(invocation, timeout)
     status = _verdict(tool, attempt, earlier)
-    # Only this process knows what the host said, so it waits out a restart of Postgres.
-    give_up = time.monotonic() + RECORDING_SECONDS
-    while True:
-        try:
-            async with services.db.tenant(ref.tenant_id) as tx:
-                recorded = await _record(tx, ref, tool, execution, attempt, status)
-            break
-        except OUTAGES:
-            if time.monotonic() > give_up:
-                raise
-            await asyncio.sleep(0.5)
+
+    async def record() -> str:
+        async with db.tenant(ref.tenant_id) as tx:
+            return await _record(tx, ref, tool, execution, attempt, status)
+
+    recorded = await through_outage(record)  # Only this process knows what the host said.
     if recorded == "executing":
         raise TryAgain(attempt.status)
     return recorded

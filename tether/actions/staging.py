@@ -1,61 +1,68 @@
 """Writes become actions as their turn's answer commits, and not before."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
+from uuid import UUID
 
 from pydantic_core import from_json, to_json
 
 from models.tables.actions import Action
 from models.tables.base import now
-from tether import metrics
+from models.tables.conversations import Conversation
 from tether.actions.summary import summarise
 from tether.actions.views import ActionView
-from tether.db import Tx
 from tether.events import log as events
+from tether.plumbing import metrics
+from tether.plumbing.db import Tx
 from tether.staff import notices as staff
 from tether.tenancy import audit
-from tether.turns.calls import Called
-from tether.turns.work import Work
+from tether.tools.tool import Tool
 
 
-async def stage(tx: Tx, work: Work, writes: Sequence[Called], ttl: float) -> list[ActionView]:
+@dataclass(frozen=True)
+class Write:
+    tool: Tool
+    arguments: dict[str, Any]
+
+
+def build(conversation: Conversation, turn_id: UUID, write: Write, ttl: float) -> Action:
+    return Action(
+        tenant_id=conversation.tenant_id,
+        conversation_id=conversation.id,
+        turn_id=turn_id,
+        session_id=conversation.session_id,
+        owner_kind=conversation.owner_kind,
+        owner_id=conversation.owner_id,
+        tool=write.tool.name,
+        definition=write.tool.model_dump_json(exclude_defaults=True),
+        arguments=to_json(write.arguments).decode(),
+        summary=summarise(write.tool.name, write.arguments),
+        approval=write.tool.approval,
+        expires_at=now() + timedelta(seconds=ttl),
+    )
+
+
+async def stage(tx: Tx, proposed: Sequence[Action], *, dry_run: bool) -> list[ActionView]:
     """A write that is already pending in the conversation is shown again, not staged twice."""
-    if not writes:
+    if not proposed:
         return []
     pending = await tx.all(
         Action,
         "select * from actions"
         " where conversation_id = $1 and status = 'pending' and expires_at > now()",
-        work.conversation.id,
+        proposed[0].conversation_id,
     )
     shown = {}
-    for write in writes:
-        new = _build(work, write, ttl)
+    for new in proposed:
         action = next((known for known in pending if _is_same(known, new)), new)
         if action is new:
             pending.append(new)
-            if not work.turn.evaluation:
+            if not dry_run:
                 await _store(tx, new)
         shown[action.id] = ActionView.of(action)
     return list(shown.values())
-
-
-def _build(work: Work, write: Called, ttl: float) -> Action:
-    tool, arguments = work.profile.tools[write.tool], write.result.arguments or {}
-    return Action(
-        tenant_id=work.tenant.id,
-        conversation_id=work.conversation.id,
-        turn_id=work.turn.id,
-        session_id=work.conversation.session_id,
-        owner_kind=work.owner.kind,
-        owner_id=work.owner.id,
-        tool=tool.name,
-        definition=tool.model_dump_json(exclude_defaults=True),
-        arguments=to_json(arguments).decode(),
-        summary=summarise(tool.name, arguments),
-        approval=tool.approval,
-        expires_at=now() + timedelta(seconds=ttl),
-    )
 
 
 def _is_same(one: Action, other: Action) -> bool:

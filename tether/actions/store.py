@@ -1,19 +1,21 @@
 """Finding actions, and moving one from status to status."""
 
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 from uuid import UUID
 
+from models.contracts.action import ActionRef
 from models.tables.actions import Action, Execution
-from tether import changes, metrics
 from tether.actions import notices
 from tether.actions.views import ActionView, Status, owner_of
 from tether.blocks import Block, TextBlock
 from tether.conversations import messages
 from tether.conversations import store as conversations
-from tether.db import Tx
-from tether.errors import NotFound
 from tether.events import log as events
-from tether.paging import Page
+from tether.plumbing import changes, metrics
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import NotFound
+from tether.plumbing.paging import Page
 from tether.staff import notices as staff
 from tether.tenancy import audit
 from tether.tenancy.callers import Caller
@@ -36,7 +38,7 @@ async def find(tx: Tx, caller: Caller, action_id: UUID) -> Action:
 
 def _may_see(caller: Caller, action: Action) -> bool:
     is_for_staff = action.approval == "staff" or action.status == "unknown"
-    return caller.may_see(owner_of(action), None) or (caller.is_business and is_for_staff)
+    return caller.may_see(owner_of(action)) or (caller.may("oversee") and is_for_staff)
 
 
 async def listed(
@@ -58,13 +60,27 @@ async def listed(
         approval,
         caller.owner and caller.owner.kind,
         caller.owner and caller.owner.id,
-        caller.is_business,
+        caller.may("oversee"),
     )
 
 
 async def of_conversation(tx: Tx, conversation_id: UUID, limit: int) -> list[Action]:
     query = "select * from actions where conversation_id = $1 order by created_at desc limit $2"
     return await tx.all(Action, query, conversation_id, limit)
+
+
+async def executing(tx: Tx, longer_than: timedelta) -> list[ActionRef]:
+    records = await tx.records(
+        "select tenant_id, id as action_id from actions"
+        " where status = 'executing' and decided_at < now() - $1::interval",
+        longer_than,
+    )
+    return [ActionRef(**record) for record in records]
+
+
+async def overdue(tx: Tx, limit: int) -> list[Action]:
+    query = "select * from actions where status = 'pending' and expires_at <= now() limit $1"
+    return await tx.all(Action, query, limit)
 
 
 async def executions(tx: Tx, action_id: UUID) -> list[Execution]:

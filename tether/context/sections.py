@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from uuid import UUID
 
 from pydantic import Field
 
 from models.tables.context import Section
-from tether.addresses import check_url
-from tether.db import Tx
-from tether.errors import Invalid, TooLarge
-from tether.settings import Settings
-from tether.shape import Shape
+from tether.plumbing.addresses import check_url
+from tether.plumbing.db import CONFINED, Tx
+from tether.plumbing.errors import Invalid, TooLarge
+from tether.plumbing.settings import Settings
+from tether.plumbing.shape import Shape
 from tether.tenancy import audit
 from tether.tenancy.owners import OwnerKind
 from tether.tools.tool import Name
@@ -63,11 +64,12 @@ async def listed(tx: Tx) -> list[Definition]:
     return [Definition(**record) for record in records]
 
 
-async def load(tx: Tx, owner_kind: OwnerKind) -> list[Section]:
+async def load(tx: Tx, tenant_id: UUID, owner_kind: OwnerKind) -> list[Section]:
     """The sections that this kind of owner may be grounded in."""
     return await tx.all(
         Section,
         "select * from context_sections"
-        " where tenant_id = current_tenant() and $1 = any(audience) order by position",
+        f" where {CONFINED} and tenant_id = $1 and $2 = any(audience) order by position",
+        tenant_id,
         owner_kind,
     )

@@ -8,10 +8,10 @@ from uuid import UUID, uuid5
 
 from models.tables.context import Section
 from models.tables.tenancy import Tenant
-from tether.db import Tx
-from tether.services import Services
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.settings import Settings
 from tether.tenancy.owners import Owner
-from tether.tools.dispatch import Invocation, dispatch
+from tether.tools.dispatch import Dispatcher, Invocation
 from tether.tools.tool import Tool
 
 MAX_SECTION_CHARACTERS = 16_000
@@ -22,7 +22,9 @@ log = logging.getLogger(__name__)
 
 
 async def assemble(
-    services: Services,
+    db: Database,
+    dispatcher: Dispatcher,
+    settings: Settings,
     tenant: Tenant,
     sections: Sequence[Section],
     owner: Owner,
@@ -33,7 +35,6 @@ async def assemble(
     if not sections:
         return {}
     contents: dict[UUID, str] = {}
-    settings = services.settings
     slots = asyncio.Semaphore(settings.max_concurrent_tools)
     seconds = min(settings.context_timeout_seconds, settings.request_timeout_seconds * TURN_SHARE)
 
@@ -42,18 +43,18 @@ async def assemble(
         key = str(uuid5(turn_id, str(section.id)))
         invocation = Invocation(tenant, tool, {}, owner, session_id, turn_id, key)
         async with slots:
-            if (content := await _ask(services, invocation)) is not None:
+            if (content := await _ask(dispatcher, invocation, seconds)) is not None:
                 contents[section.id] = content
 
     try:
-        async with services.db.tenant(tenant.id) as tx:
+        async with db.tenant(tenant.id) as tx:
             contents |= await _cached(tx, sections, owner)
         missing = [section for section in sections if section.id not in contents]
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await asyncio.gather(*map(fetch, missing))
         if fresh := {s.id: contents[s.id] for s in missing if s.id in contents and s.ttl_seconds}:
-            async with services.db.tenant(tenant.id) as tx:
+            async with db.tenant(tenant.id) as tx:
                 await _cache(tx, fresh, owner, turn_id)
     except Exception:
         log.exception("Context could not be assembled in full")
@@ -71,10 +72,10 @@ async def sweep(tx: Tx) -> None:
     """)
 
 
-async def _ask(services: Services, invocation: Invocation) -> str | None:
+async def _ask(dispatcher: Dispatcher, invocation: Invocation, seconds: float) -> str | None:
     for pause in PAUSES:
         await asyncio.sleep(pause)
-        attempt = await dispatch(services, invocation, services.settings.context_timeout_seconds)
+        attempt = await dispatcher.send(invocation, seconds)
         if not attempt.is_worth_retrying:
             break
     if attempt.status != "ok":

@@ -1,12 +1,12 @@
 """Passing a conversation between the assistant and the staff."""
 
 from models.tables.conversations import Conversation
-from tether import changes
 from tether.conversations.views import about
-from tether.db import Tx
 from tether.events import log as events
 from tether.language.notice import Notice
 from tether.packs.pack import Pack
+from tether.plumbing import changes
+from tether.plumbing.db import Tx
 from tether.tenancy import audit
 
 HANDED_OFF = Notice(

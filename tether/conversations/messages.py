@@ -6,12 +6,12 @@ from typing import Literal
 from uuid import UUID
 
 from models.tables.conversations import Conversation, Message
-from tether import changes
 from tether.blocks import Block, render
 from tether.conversations import store
 from tether.conversations.views import MessageView, about
-from tether.db import Tx
 from tether.events import log as events
+from tether.plumbing import changes
+from tether.plumbing.db import Tx
 
 HISTORY_MESSAGES = 10
 

@@ -3,8 +3,8 @@
 from uuid import UUID, uuid4
 
 from models.tables.conversations import Conversation
-from tether.db import Tx
-from tether.errors import Forbidden, NotFound
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Forbidden, NotFound
 from tether.tenancy.callers import Caller
 from tether.tenancy.owners import Owner
 
@@ -58,20 +58,26 @@ async def _upsert(tx: Tx, new_id: UUID, session_id: str, owner: Owner) -> Conver
     )
 
 
+async def is_a_visitors(tx: Tx, session_id: str) -> bool:
+    query = f"select true from conversations where {_NAMED} and owner_kind = 'visitor'"
+    return bool(await tx.value(query, session_id))
+
+
 async def _is_a_guests(tx: Tx, session_id: str) -> bool:
     query = f"select true from conversations where {_NAMED} and owner_kind <> 'staff'"
     return bool(await tx.value(query, session_id))
 
 
 async def find(tx: Tx, caller: Caller, name: str) -> Conversation:
-    """By session id or by its own id. To a visitor, knowing that is the proof of owning it."""
+    """By session id or by its own id. If the caller names nobody, a visitor's id is its proof."""
     named = await tx.all(
         Conversation,
         f"select * from conversations where ({_NAMED}) or id = $2",
         name,
         _as_uuid(name),
     )
-    visible = [each for each in named if caller.may_see(owner_of(each), name)]
+    proved = None if caller.owner else Owner("visitor", name)
+    visible = [each for each in named if caller.may_see(owner := owner_of(each)) or owner == proved]
     if not visible:
         raise _unknown()
     # Staff choose their own session ids, so one name can fit several.

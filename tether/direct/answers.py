@@ -1,5 +1,6 @@
 """What Tether can safely answer with no model: a tool that opted in, or a passage to quote."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +12,6 @@ from tether.knowledge.retrieval import Passage
 from tether.knowledge.terms import of_question
 from tether.language.notice import Notice
 from tether.tools.tool import Tool
-from tether.turns.calls import Result
-from tether.turns.grounding import Grounding
-from tether.turns.understanding import Understanding
-from tether.turns.work import Work
 
 FOUND = Notice(en="Here is what I found:", ka="აი, რა ვიპოვე:", ru="Вот что удалось найти:")
 NOT_FOUND = Notice(
@@ -48,29 +45,21 @@ class Quote:
 
 
 def plan(
-    work: Work, understanding: Understanding, grounding: Grounding
-) -> Use | Ask | Quote | None:
-    tool = work.profile.tools.get(understanding.route.pick or "")
-    if tool is None or tool.direct is None:
-        return quote(understanding, grounding)
-    language = understanding.language.detected
-    reading = read_arguments(
-        tool.open_parameters,
-        understanding.asked(),
-        known=lambda word: work.profile.router.knows(tool.name, word, language=language),
-    )
+    tool: Tool, asked: Sequence[str], passages: Sequence[Passage], known: Callable[[str], bool]
+) -> Use | Ask | Quote:
+    """`asked` is what the owner said, newest first. `known` tells the tool's words from values."""
+    reading = read_arguments(tool.open_parameters, asked, known=known)
     if not reading.missing:
         return Use(tool, reading.arguments)
     # "When do couriers deliver?" suits a tool that tracks an order, but is about nobody's order.
-    is_general = tool.kind == "read" and not of_question(understanding.prompt).personal
-    return (is_general and quote(understanding, grounding)) or Ask(tool, reading.missing)
+    is_general = tool.kind == "read" and not of_question(asked[0]).personal
+    return (is_general and quote(asked[0], passages)) or Ask(tool, reading.missing)
 
 
-def quote(understanding: Understanding, grounding: Grounding) -> Quote | None:
-    if not (grounding.passages and (best := grounding.passages[0]).clear):
+def quote(prompt: str, passages: Sequence[Passage]) -> Quote | None:
+    if not (passages and (best := passages[0]).clear):
         return None
-    text = excerpt(best.title, best.text, understanding.prompt)
-    return Quote(best.model_copy(update={"text": text}))
+    return Quote(best.model_copy(update={"text": excerpt(best.title, best.text, prompt)}))
 
 
 def quoted(passage: Passage, language: str) -> list[Block]:
@@ -85,12 +74,6 @@ def asked(ask: Ask, language: str) -> list[Block]:
     return [TextBlock(text=MISSING.say(language, names=names))]
 
 
-def found(tool: Tool, result: Result, language: str) -> list[Block]:
-    shown = fields.show(result.text, tool.direct or []) if result.status == "ok" else []
+def found(tool: Tool, result: str, language: str) -> list[Block]:
+    shown = fields.show(result, tool.direct or [])
     return shown and [TextBlock(text=FOUND.say(language)), *shown]
-
-
-def not_found(result: Result, language: str) -> list[Block]:
-    """Nothing if the call failed, and so does not show that there is nothing."""
-    is_answer = result.status == "ok" or result.http_status == 404
-    return [TextBlock(text=NOT_FOUND.say(language))] if is_answer else []

@@ -8,10 +8,10 @@ from uuid import UUID
 from pydantic_core import to_json
 
 from models.tables.events import Event
-from tether.db import Tx
-from tether.errors import NotFound
-from tether.events.outbox import waking
-from tether.paging import Page
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import NotFound
+from tether.plumbing.outbox import waking
+from tether.plumbing.paging import Page
 
 EventType = Literal[
     "turn.completed",

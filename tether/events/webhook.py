@@ -8,14 +8,13 @@ from uuid import UUID
 import orjson
 
 from models.tables.events import Event
-from tether.db import Tx
-from tether.errors import Conflict
 from tether.events.log import Status
-from tether.events.outbox import SEND_SECONDS, claim
-from tether.http import Http, HttpError
-from tether.services import Services
-from tether.settings import MB
-from tether.signing import signed_headers
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.errors import Conflict
+from tether.plumbing.http import Http, HttpError
+from tether.plumbing.outbox import SEND_SECONDS, claim
+from tether.plumbing.settings import MB
+from tether.plumbing.signing import signed_headers
 from tether.tenancy import audit
 
 RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600)
@@ -47,8 +46,8 @@ async def remove(tx: Tx, actor: str) -> None:
         await audit.record(tx, actor, "webhook.removed", "webhook")
 
 
-async def send_next(services: Services, tenant_id: UUID) -> bool:
-    async with services.db.tenant(tenant_id) as tx:
+async def send_next(db: Database, http: Http, tenant_id: UUID) -> bool:
+    async with db.tenant(tenant_id) as tx:
         if (event := await claim(tx, Event)) is None:
             return False
         [(target, secret)] = await tx.records(
@@ -58,14 +57,14 @@ async def send_next(services: Services, tenant_id: UUID) -> bool:
 
     at, started = datetime.now(UTC), time.monotonic()
     if target:
-        http_status, error = await _post(services.http, target, secret, event)
+        http_status, error = await _post(http, target, secret, event)
     else:
         http_status, error = None, "The webhook was removed."
     ms = round((time.monotonic() - started) * 1000)
 
     wait = _backoff(event.tries) if error and target else None
     status: Status = "pending" if wait else "failed" if error else "delivered"
-    async with services.db.tenant(tenant_id) as tx:
+    async with db.tenant(tenant_id) as tx:
         # A changed `due_at` means that the event was redelivered or claimed again meanwhile:
         # this attempt is then logged, and the later one decides.
         await tx.execute(

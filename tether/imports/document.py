@@ -4,8 +4,8 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from tether.errors import Invalid
 from tether.imports.reader import MAX_VALUES, broken, read
+from tether.plumbing.errors import Invalid
 
 Json = dict[str, Any]
 

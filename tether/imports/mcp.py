@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 import mcp_types
 
-from tether.errors import Invalid, TooLarge
-from tether.http import HttpError
 from tether.imports import names
 from tether.imports.document import text
 from tether.imports.offer import UNUSABLE, Offer, no_match
-from tether.services import Services
-from tether.settings import Settings
+from tether.plumbing.errors import Invalid, TooLarge
+from tether.plumbing.http import Http, HttpError
+from tether.plumbing.settings import Settings
 from tether.tools.credentials import Secret
 from tether.tools.mcp import Declined, Visit
 from tether.tools.tool import Mcp, Tool
@@ -20,7 +19,8 @@ MAX_DESCRIPTION = 4_000
 
 
 async def read_mcp(
-    services: Services,
+    http: Http,
+    settings: Settings,
     url: str,
     secret: Secret,
     *,
@@ -28,10 +28,9 @@ async def read_mcp(
     operations: Sequence[str],
     read: Sequence[str],
 ) -> Offer:
-    settings = services.settings
     timeout, max_bytes = settings.request_timeout_seconds, settings.max_upload_bytes
     try:
-        visit = Visit(services.http, url, secret.headers, timeout, max_bytes)
+        visit = Visit(http, url, secret.headers, timeout, max_bytes)
         title, listed = await visit.list_tools(settings.max_tools)
     except (HttpError, Declined) as error:
         is_locked = isinstance(error, Declined) and error.status in (401, 403)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from tether.imports import names
 from tether.imports.document import Unsupported
 from tether.imports.offer import UNUSABLE, Offer
-from tether.settings import Settings
+from tether.plumbing.settings import Settings
 from tether.tools.catalog import check_tool
 from tether.tools.tool import Source, Tool
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ValidationError
 
-from tether.errors import Invalid, TooLarge
 from tether.imports import names
 from tether.imports.document import Unsupported, is_storable
-from tether.settings import Settings
+from tether.plumbing.errors import Invalid, TooLarge
+from tether.plumbing.settings import Settings
 from tether.tools.catalog import check_tool
 from tether.tools.tool import Tool
 

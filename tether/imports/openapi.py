@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from tether.addresses import check_url
-from tether.errors import Invalid, TooLarge
 from tether.imports import names
 from tether.imports.arguments import Arguments
 from tether.imports.document import Document, Json, Unsupported, is_true, mapping, sequence, text
 from tether.imports.flatten import Flattener
 from tether.imports.offer import UNUSABLE, Offer, no_match
 from tether.imports.reader import broken
-from tether.settings import Settings
+from tether.plumbing.addresses import check_url
+from tether.plumbing.errors import Invalid, TooLarge
+from tether.plumbing.settings import Settings
 from tether.tools.rest import PLACEHOLDER
 from tether.tools.tool import Tool
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from tether.errors import Invalid
+from tether.plumbing.errors import Invalid
 
 MAX_DEPTH = 200
 MAX_VALUES = 2_000_000  # With YAML's aliases written out.

@@ -5,11 +5,11 @@ import asyncio
 from pydantic import BaseModel, TypeAdapter
 
 from models.tables.imports import LastImport
-from tether.db import Tx
 from tether.imports import names
 from tether.imports.merge import Change, Merge
 from tether.imports.offer import Offer, Skipped
-from tether.settings import Settings
+from tether.plumbing.db import Tx
+from tether.plumbing.settings import Settings
 from tether.tools import catalog, credentials
 from tether.tools.tool import Tool
 

@@ -9,10 +9,10 @@ import numpy
 from pydantic import BaseModel
 
 from models.tables.base import now
-from tether.db import Tx
+from tether.plumbing.db import Tx
 from tether.tenancy.plans import Money
 
-# Rehearsals are nobody's questions, and a burst of messages is answered once.
+# Evaluations are nobody's questions, and a burst of messages is answered once.
 # `turns_figures_idx` holds these rows alone.
 REAL_TURN = "finished_at is not null and merged_into is null and not evaluation"
 
@@ -86,7 +86,7 @@ def _volume(seconds: list[float]) -> Volume:
 
 
 async def spend(tx: Tx, days: int) -> SpendFigures:
-    """All that counts against the budget, so rehearsals and embeddings too."""
+    """All that counts against the budget, so evaluations and embeddings too."""
     since = start_of(days)
     records = await tx.records(
         "select created_at::date as day, sum(cost) as cost from ledger"

@@ -10,13 +10,13 @@ from pydantic import BaseModel
 from models.contracts.turn import Ceiling, Outcome
 from models.tables.spend import LedgerEntry
 from models.tables.turns import Turn
-from tether.db import Tx
-from tether.paging import Page
-from tether.settings import Settings
+from tether.plumbing.db import Tx
+from tether.plumbing.paging import Page
+from tether.plumbing.settings import Settings
 from tether.tenancy.callers import Caller
 from tether.tenancy.owners import Owner
 from tether.tenancy.plans import Money
-from tether.turns import results
+from tether.turns import store
 
 # `Caller.may_see` for the business, whose staff id is $1: staff do not see each other's turns.
 VISIBLE = """
@@ -85,7 +85,7 @@ async def listed(
 
 
 async def inspect(tx: Tx, caller: Caller, turn_id: UUID, settings: Settings) -> Inspection:
-    turn, _ = await results.find(tx, caller, turn_id, proof=None)
+    turn, _ = await store.find(tx, caller, turn_id)
     [view] = await _views(tx, [turn])
     entries = await tx.all(
         LedgerEntry, "select * from ledger where turn_id = $1 order by created_at", turn_id

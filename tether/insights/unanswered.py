@@ -7,9 +7,9 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from models.contracts.turn import Ceiling
-from tether.db import Tx
 from tether.insights.figures import REAL_TURN, start_of
 from tether.insights.turns import EXCERPT_CHARACTERS, VISIBLE, staff_id
+from tether.plumbing.db import Tx
 from tether.tenancy.callers import Caller
 
 LATEST_TURNS = 2_000  # A month spent over budget can hold a great many more.

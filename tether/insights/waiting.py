@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from tether.db import Tx
 from tether.insights.turns import staff_id
+from tether.plumbing.db import Tx
 from tether.tenancy.callers import Caller
 
 _OURS = (

@@ -6,14 +6,15 @@ from hashlib import sha256
 from uuid import UUID
 
 from models.tables.knowledge import Document
-from tether.db import Tx
-from tether.errors import NotFound
 from tether.knowledge import library, postings
 from tether.knowledge.cutting import MAX_TITLE, UNTITLED
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import NotFound
+from tether.plumbing.paging import Page
 
 
 @dataclass(frozen=True)
-class Draft:
+class Submission:
     """A new version. It inherits the title, URL and audience that it leaves out."""
 
     content: bytes
@@ -35,13 +36,13 @@ async def get(tx: Tx, document_id: UUID) -> Document:
     return _found(await tx.first(Document, query, document_id))
 
 
-async def add(tx: Tx, draft: Draft) -> Document:
-    document = await _insert(tx, draft, site=None)
+async def add(tx: Tx, submission: Submission) -> Document:
+    document = await _insert(tx, submission, site=None)
     assert document, "Only pages can collide."
     return document
 
 
-async def replace(tx: Tx, document_id: UUID, draft: Draft) -> Document:
+async def replace(tx: Tx, document_id: UUID, submission: Submission) -> Document:
     """The old version is served until the new one is whole."""
     document = await tx.first(
         Document,
@@ -52,9 +53,9 @@ async def replace(tx: Tx, document_id: UUID, draft: Draft) -> Document:
         where id = $1 and tenant_id = current_tenant() returning *
         """,
         document_id,
-        draft.audience,
+        submission.audience,
     )
-    await _keep_upload(tx, _found(document).id, draft)
+    await _keep_upload(tx, _found(document).id, submission)
     return _found(document)
 
 
@@ -81,8 +82,8 @@ async def withdraw(tx: Tx, document: Document) -> None:
 
 async def put_page(tx: Tx, *, site: str, url: str, title: str | None, text: str) -> bool:
     """Adds or replaces a crawled page. False if it is as it was, and so needs no indexing."""
-    draft = Draft(text.encode(), title=title and title[:MAX_TITLE], url=url)
-    if await _insert(tx, draft, site):
+    submission = Submission(text.encode(), title=title and title[:MAX_TITLE], url=url)
+    if await _insert(tx, submission, site):
         return True
     [page] = await tx.records(
         """
@@ -93,8 +94,8 @@ async def put_page(tx: Tx, *, site: str, url: str, title: str | None, text: str)
         site,
         url,
     )
-    if changed := page["digest"] != draft.digest or page["status"] == "failed":
-        await replace(tx, page["id"], draft)
+    if changed := page["digest"] != submission.digest or page["status"] == "failed":
+        await replace(tx, page["id"], submission)
     return bool(changed)
 
 
@@ -112,7 +113,7 @@ async def remove_pages(tx: Tx, *, site: str, keep: Collection[str]) -> int:
     return len(gone)
 
 
-async def _insert(tx: Tx, draft: Draft, site: str | None) -> Document | None:
+async def _insert(tx: Tx, submission: Submission, site: str | None) -> Document | None:
     document = await tx.first(
         Document,
         """
@@ -120,17 +121,17 @@ async def _insert(tx: Tx, draft: Draft, site: str | None) -> Document | None:
         values (gen_random_uuid(), current_tenant(), $1, $2, $3, $4, 'indexing', 1, 0)
         on conflict do nothing returning *
         """,
-        draft.title or draft.filename or UNTITLED,
-        draft.url,
+        submission.title or submission.filename or UNTITLED,
+        submission.url,
         site,
-        draft.audience or library.EVERYONE,
+        submission.audience or library.EVERYONE,
     )
     if document:
-        await _keep_upload(tx, document.id, draft)
+        await _keep_upload(tx, document.id, submission)
     return document
 
 
-async def _keep_upload(tx: Tx, document_id: UUID, draft: Draft) -> None:
+async def _keep_upload(tx: Tx, document_id: UUID, submission: Submission) -> None:
     await tx.execute(
         """
         insert into uploads as old
@@ -142,12 +143,12 @@ async def _keep_upload(tx: Tx, document_id: UUID, draft: Draft) -> None:
             content = excluded.content, digest = excluded.digest
         """,
         document_id,
-        draft.title,
-        draft.url,
-        draft.filename,
-        draft.content_type,
-        draft.content,
-        draft.digest,
+        submission.title,
+        submission.url,
+        submission.filename,
+        submission.content_type,
+        submission.content,
+        submission.digest,
     )
 
 
@@ -155,3 +156,13 @@ def _found(document: Document | None) -> Document:
     if document is None:
         raise NotFound("unknown_document", "No document has this id.")
     return document
+
+
+async def listed(tx: Tx, page: Page, status: str | None) -> tuple[list[Document], str | None]:
+    return await page.of(
+        tx,
+        Document,
+        "select * from documents"
+        " where tenant_id = current_tenant() and status = coalesce($1, status)",
+        status,
+    )

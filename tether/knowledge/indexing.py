@@ -8,12 +8,11 @@ from uuid import UUID
 
 from models.contracts.knowledge import Due
 from models.tables.knowledge import Document
-from tether.db import Database, Tx
 from tether.knowledge import cutting, documents, library, postings, vectors
 from tether.knowledge.vectors import Vector
-from tether.services import Services
-from tether.settings import MB
-from tether.spend.metered import Metered
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.settings import MB
+from tether.spend.metered import Metered, Payer
 from tether.tenancy import tenants
 
 DUE_AT_ONCE = 20
@@ -124,10 +123,9 @@ async def _store(db: Database, due: Due, position: int, batch: cutting.Batch) ->
     return document is not None
 
 
-async def embed(services: Services, due: Due) -> bool:
+async def embed(db: Database, metered: Metered, model: str | None, due: Due) -> bool:
     """Gives some more chunks their vectors. True once none is left to be given one now."""
-    model = services.settings.embedding_model
-    async with services.db.tenant(due.tenant_id) as tx:
+    async with db.tenant(due.tenant_id) as tx:
         wanted = f"select {_TO_EMBED} from documents where id = $2"
         if not model or not await tx.value(wanted, model, due.document_id):
             return True
@@ -148,13 +146,13 @@ async def embed(services: Services, due: Due) -> bool:
         if not chunks:
             await _mark_embedded(tx, due, model)
             return True
-        metered = Metered(services, await tenants.current(tx), "embedding")
+        payer = Payer(await tenants.current(tx), "embedding")
     for start in range(0, len(chunks), CHUNKS_PER_REQUEST):
         batch = chunks[start : start + CHUNKS_PER_REQUEST]
         texts = [f"{title}\n{text}" for _, text, title in batch]
-        found = await metered.embed(model, texts, timeout=EMBEDDING_SECONDS)
+        found = await metered.embed(payer, model, texts, timeout=EMBEDDING_SECONDS)
         fitted = [Vector.of(model, values) for values in found]
-        async with services.db.tenant(due.tenant_id) as tx:
+        async with db.tenant(due.tenant_id) as tx:
             await vectors.store(tx, [chunk["id"] for chunk in batch], fitted)
             if whole := start + len(batch) == len(chunks) < CHUNKS_PER_STEP:
                 await _mark_embedded(tx, due, model)

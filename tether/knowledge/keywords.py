@@ -8,10 +8,10 @@ from uuid import UUID
 
 import numpy as np
 
-from tether.db import Tx
 from tether.knowledge import postings
 from tether.knowledge.postings import BLOCK, Matches
 from tether.knowledge.terms import FULL_WEIGHT, IN_HEADING, TERM_SHIFT, Question, Reading
+from tether.plumbing.db import Tx
 
 # In a handful of chunks every word looks common, so rarity is reckoned as if among this many.
 SMALLEST_LIBRARY = 30

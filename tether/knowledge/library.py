@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from models.tables.knowledge import Library
-from tether.db import Tx
+from tether.plumbing.db import Tx
 from tether.spend import meters
 from tether.tenancy import tenants
 from tether.tenancy.owners import OwnerKind
@@ -25,9 +25,7 @@ async def open_global(tx: Tx) -> None:
     """Makes the global tenant at its first use, in a transaction of its own."""
     await tx.execute("select pg_advisory_xact_lock(hashtext('tether global knowledge'))")
     if not await tx.value("select true from tenants where id = $1", GLOBAL):
-        tenant = tenants.build(tenants.NewTenant(name="Global knowledge", plan="scale"))
-        tenant.id = GLOBAL
-        await tx.insert(tenant)
+        await tenants.create(tx, GLOBAL, tenants.NewTenant(name="Global knowledge", plan="scale"))
         await meters.install(tx)
 
 

@@ -14,9 +14,9 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
-from tether.db import Tx
 from tether.knowledge import library
 from tether.knowledge.terms import FULL_WEIGHT, TERM_SHIFT
+from tether.plumbing.db import Tx
 
 BLOCK = 1024
 _ENTRY = np.dtype([("place", ">u2"), ("audience", "u1"), ("weight", "u1")])

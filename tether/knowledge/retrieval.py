@@ -8,16 +8,17 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from models.tables.tenancy import Tenant
-from tether.db import Tx
 from tether.knowledge import keywords, library, terms, vectors
 from tether.knowledge.keywords import Overlap, Place
 from tether.knowledge.vectors import Vector
 from tether.llm.provider import ProviderError
-from tether.services import Services
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.settings import Settings
 from tether.spend.ledger import OverBudget
-from tether.spend.metered import Metered
+from tether.spend.metered import Metered, Payer
 from tether.tenancy.owners import OwnerKind
 
+PASSAGES = 5
 CANDIDATES = 20  # From each of the two indexes.
 LOOKS = 3  # A candidate that is gone when it is fetched was just replaced, so look again.
 EMBEDDED_CHARACTERS = 2_000
@@ -86,45 +87,47 @@ async def stock(tx: Tx, owner_kind: OwnerKind) -> Stock:
 
 async def concerns(tx: Tx, text: str, owner_kind: OwnerKind) -> bool:
     """Whether the documents bear on a message. It costs nothing: only words are compared."""
-    return any(hit.overlap.is_on_topic for hit in await _rank(tx, text, owner_kind, 5))
+    return any(hit.overlap.is_on_topic for hit in await _rank(tx, text, owner_kind, PASSAGES))
 
 
-async def retrieve(
-    services: Services,
-    tenant: Tenant,
-    text: str,
-    owner_kind: OwnerKind,
-    *,
-    turn_id: UUID | None = None,
-    limit: int = 5,
-) -> list[Passage]:
-    """The passages worth showing to the model, best first."""
-    hits = await search(services, tenant, text, owner_kind, turn_id=turn_id, limit=limit)
-    return [hit.passage for hit in hits if hit.relevant]
+@dataclass(frozen=True)
+class Retriever:
+    db: Database
+    metered: Metered
+    settings: Settings
 
+    async def retrieve(
+        self, tenant: Tenant, text: str, owner_kind: OwnerKind, *, turn_id: UUID
+    ) -> list[Passage]:
+        """The passages worth showing to the model, best first."""
+        hits = await self.search(tenant, text, owner_kind, turn_id=turn_id, limit=PASSAGES)
+        return [hit.passage for hit in hits if hit.relevant]
 
-async def search(
-    services: Services,
-    tenant: Tenant,
-    text: str,
-    owner_kind: OwnerKind,
-    *,
-    turn_id: UUID | None = None,
-    limit: int,
-) -> list[Hit]:
-    """The best chunks, however weak."""
-    vector = None
-    if (model := services.settings.embedding_model) and text.strip():
-        metered = Metered(services, tenant, "embedding", turn_id)
+    async def search(
+        self,
+        tenant: Tenant,
+        text: str,
+        owner_kind: OwnerKind,
+        *,
+        turn_id: UUID | None = None,
+        limit: int,
+    ) -> list[Hit]:
+        """The best chunks, however weak."""
+        vector = await self._embed(Payer(tenant, "embedding", turn_id), text.strip())
+        async with self.db.tenant(tenant.id) as tx:
+            floor = self.settings.knowledge_min_similarity
+            return await _rank(tx, text, owner_kind, limit, vector, floor)
+
+    async def _embed(self, payer: Payer, text: str) -> Vector | None:
+        if not ((model := self.settings.embedding_model) and text):
+            return None
         try:
-            sent = [text.strip()[:EMBEDDED_CHARACTERS]]
-            [values] = await metered.embed(model, sent, timeout=EMBEDDING_SECONDS)
-            vector = Vector.of(model, values)
+            sent = [text[:EMBEDDED_CHARACTERS]]
+            [values] = await self.metered.embed(payer, model, sent, timeout=EMBEDDING_SECONDS)
         except (ProviderError, OverBudget) as error:
             log.warning("Searching by keywords alone: %r", error)
-    async with services.db.tenant(tenant.id) as tx:
-        floor = services.settings.knowledge_min_similarity
-        return await _rank(tx, text, owner_kind, limit, vector, floor)
+            return None
+        return Vector.of(model, values)
 
 
 async def _rank(

@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 
 from models.tables.knowledge import VECTOR_SIZES
-from tether.db import Tx
+from tether.plumbing.db import Tx
 
 # Up to here, comparing every vector is as quick as HNSW, which must wade through other tenants'.
 EXACT_CHUNKS = 2_000

@@ -13,6 +13,7 @@ _OPENAI_MODEL = re.compile(r"(gpt-|o)\d")
 _GPT_VERSION = re.compile(r"gpt-(\d)(?:\.(\d+))?\b")
 # Servers that put a model's reasoning in one of these want it back during a tool loop.
 _REASONING_FIELDS = ("reasoning_content", "reasoning")
+_TEXT_FIELDS = ("content", "refusal", *_REASONING_FIELDS)
 
 
 class Chat:
@@ -74,6 +75,7 @@ class Chat:
 class _Stream:
     def __init__(self) -> None:
         self.finished = False
+        self.has_output = False
         self._texts: dict[str, list[str]] = defaultdict(list)
         self._calls: list[Json] = []
         self._open_calls: dict[int | None, Json] = {}
@@ -90,7 +92,8 @@ class _Stream:
         choice = event["choices"][0]
         self._finish = choice.get("finish_reason") or self._finish
         delta = choice.get("delta") or {}
-        for field in ("content", "refusal", *_REASONING_FIELDS):
+        self.has_output = self.has_output or any(map(delta.get, (*_TEXT_FIELDS, "tool_calls")))
+        for field in _TEXT_FIELDS:
             self._texts[field].append(_text(delta.get(field)))
         for piece in delta.get("tool_calls") or []:
             self._add_to_call(piece)

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from tether.errors import Misconfigured
 from tether.llm.exchange import Usage
-from tether.settings import Price, Settings
+from tether.plumbing.errors import Misconfigured
+from tether.plumbing.settings import Price, Settings
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, ModelPrice

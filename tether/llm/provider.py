@@ -5,7 +5,7 @@ import base64
 import json
 import math
 from array import array
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 from urllib.request import getproxies
@@ -13,13 +13,13 @@ from urllib.request import getproxies
 import httpx2
 import openai
 
-from tether.connections import Connections, connect_timeout
 from tether.llm.chat import Chat
 from tether.llm.exchange import Reply, Request, Usage
 from tether.llm.failures import FAILURES, Failed, Garbled, ProviderError, classify, reading
 from tether.llm.responses import Responses
-from tether.llm.wire import Api, Json, read_usage, scrub
-from tether.settings import Settings
+from tether.llm.wire import Api, Json, Stream, read_usage, scrub
+from tether.plumbing.connections import Connections, connect_timeout
+from tether.plumbing.settings import Settings
 
 __all__ = ["OnText", "Provider", "ProviderError"]
 
@@ -27,7 +27,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 DRAIN_SECONDS = 0.1
 
 T = TypeVar("T")
-OnText = Callable[[str], Awaitable[None]]
+OnText = Callable[[str], None]
 
 
 class Provider:
@@ -58,7 +58,12 @@ class Provider:
         self, request: Request, *, timeout: float, on_text: OnText | None = None
     ) -> Reply:
         """Raises ProviderError. With `on_text`, the answer is also passed on as it is written."""
-        return await _attempt(self._complete(request, timeout, on_text), timeout)
+        stream = self._api.stream()
+        try:
+            return await _attempt(self._complete(request, timeout, stream, on_text), timeout)
+        except ProviderError as error:
+            error.maybe_billed |= stream.has_output
+            raise
 
     async def embed(
         self, model: str, texts: Sequence[str], *, timeout: float
@@ -68,19 +73,22 @@ class Provider:
             return [], None
         return await _attempt(self._embed(model, texts, timeout), timeout)
 
-    async def _complete(self, request: Request, timeout: float, on_text: OnText | None) -> Reply:
+    async def _complete(
+        self, request: Request, timeout: float, stream: Stream, on_text: OnText | None
+    ) -> Reply:
         sent = self._api.write(request, stream=on_text is not None) | self._sampling
         async with aclosing(await self._post(self._api.path, sent, timeout)) as response:
             is_stream = "text/event-stream" in response.headers.get("content-type", "")
-            body = await (self._gather(response, on_text) if is_stream else _json(response))
+            body = await (self._gather(response, stream, on_text) if is_stream else _json(response))
         with reading():
             reply = self._api.read(request, scrub(body))
         if on_text and reply.text and not is_stream:  # The server cannot stream.
-            await on_text(reply.text)
+            on_text(reply.text)
         return reply
 
-    async def _gather(self, response: httpx2.Response, on_text: OnText | None) -> Json:
-        stream = self._api.stream()
+    async def _gather(
+        self, response: httpx2.Response, stream: Stream, on_text: OnText | None
+    ) -> Json:
         events = aiter(httpx2.EventSource(response, max_event_size=None))
         async for event in events:
             if event.data.startswith("[DONE]"):
@@ -88,7 +96,7 @@ class Provider:
             with reading():
                 text = scrub(stream.feed(json.loads(event.data or "{}")))
             if text and on_text:
-                await on_text(text)
+                on_text(text)
             if stream.finished:
                 break
         # Only a connection that was read to its end can be used again.

@@ -59,6 +59,7 @@ class Responses:
 class _Stream:
     def __init__(self) -> None:
         self.finished = False
+        self.has_output = False
         self._response: Json = {}
         self._items: list[Json] = []
         self._in_commentary = False
@@ -66,6 +67,7 @@ class _Stream:
         self._gap = ""
 
     def feed(self, event: Json) -> str:
+        self.has_output |= "delta" in event or "item" in event
         match event.get("type"):
             case "response.output_text.delta" | "response.refusal.delta":
                 if not self._in_commentary:

@@ -15,6 +15,7 @@ class Stream(Protocol):
     """Gathers events into the body that the call would have had without streaming."""
 
     finished: bool  # No further event matters.
+    has_output: bool  # The model has begun to write or to reason, which is billed.
 
     def feed(self, event: Json) -> str:
         """Returns what the event adds to the answer."""

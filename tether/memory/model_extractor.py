@@ -9,7 +9,7 @@ from tether.language.reply import REQUESTABLE
 from tether.language.requests import REPLY_LANGUAGE
 from tether.llm.exchange import Request, Said
 from tether.memory.preference_patterns import Found
-from tether.spend.metered import Metered
+from tether.spend.metered import Metered, Payer
 
 MAX_FOUND = 5
 MAX_VALUE = 80
@@ -59,13 +59,14 @@ class _Answer(BaseModel):
     preferences: list[Any]
 
 
-async def extract(metered: Metered, text: str, *, timeout: float) -> list[Found]:
+async def extract(
+    metered: Metered, payer: Payer, model: str, text: str, *, timeout: float
+) -> list[Found]:
     """Raises OverBudget or ProviderError. What the model gets wrong is left out."""
     if len(text) > 2 * END_CHARACTERS:
         text = f"{text[:END_CHARACTERS]}\n…\n{text[-END_CHARACTERS:]}"
-    model = metered.services.settings.model
     request = Request(model, INSTRUCTIONS, [Said("user", text)], MAX_OUTPUT_TOKENS)
-    reply = await metered.complete(request, timeout=timeout)
+    reply = await metered.complete(payer, request, timeout=timeout)
     found = {each.key: each for entry in _entries(reply.text) if (each := _found(entry))}
     return list(found.values())[:MAX_FOUND]
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from models.tables.preferences import Preference
-from tether.db import Tx
 from tether.language.requests import REPLY_LANGUAGE
 from tether.memory.preference_patterns import Found
+from tether.plumbing.db import Tx
 from tether.tenancy.owners import Owner
 
 MAX_PER_OWNER = 20

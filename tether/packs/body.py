@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic.alias_generators import to_snake
 
-from tether.errors import Invalid
 from tether.packs.pack import Lexicon, Pack
+from tether.plumbing.errors import Invalid
 
 MAX_MESSAGE = 1_000
 MAX_TONE = 4_000

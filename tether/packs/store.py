@@ -4,11 +4,11 @@ import json
 from dataclasses import replace
 
 from models.tables.packs import PackVersion
-from tether.db import Tx
-from tether.errors import NotFound
 from tether.packs.body import from_body, read_lexicon, to_body
 from tether.packs.pack import Lexicon, Pack
-from tether.paging import Page
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import NotFound
+from tether.plumbing.paging import Page
 from tether.tenancy import audit
 
 MAX_VERSION = 2**31 - 1

@@ -5,11 +5,11 @@ from typing import Literal
 from uuid import UUID
 
 from models.tables.packs import Suggestion
-from tether.db import Tx
-from tether.errors import Conflict, NotFound
 from tether.packs import store
 from tether.packs.pack import Lexicon
-from tether.paging import Page
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Conflict, NotFound
+from tether.plumbing.paging import Page
 from tether.tenancy import audit
 
 MAX_PENDING = 50

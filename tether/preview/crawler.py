@@ -7,12 +7,12 @@ from uuid import UUID
 
 from models.tables.base import now
 from models.tables.preview import Crawl, Visit
-from tether.db import Tx
 from tether.knowledge import documents
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.http import Http
+from tether.plumbing.settings import Settings
 from tether.preview import crawls, visits
 from tether.preview.fetcher import Fetcher, NoRobots
-from tether.services import Services
-from tether.settings import Settings
 
 AT_ONCE = 4
 LONGEST_CRAWL = timedelta(hours=1)
@@ -21,29 +21,31 @@ REQUESTS_PER_PAGE = 3
 SPARE_REQUESTS = 50
 
 
-async def run(services: Services, tenant_id: UUID, crawl_id: UUID) -> None:
+async def run(
+    db: Database, http: Http, settings: Settings, tenant_id: UUID, crawl_id: UUID
+) -> None:
     """Goes on from wherever an earlier attempt stopped."""
-    async with services.db.tenant(tenant_id) as tx:
+    async with db.tenant(tenant_id) as tx:
         if not (crawl := await crawls.hold(tx, crawl_id)):
             return None
-    fetcher = Fetcher(services, crawl.site)
+    fetcher = Fetcher(http, settings, crawl.site)
     try:
         sitemaps, delay = await fetcher.sitemaps(crawl.url), await fetcher.delay(crawl.url)
     except NoRobots as error:
-        async with services.db.tenant(tenant_id) as tx:
+        async with db.tenant(tenant_id) as tx:
             return await crawls.finish(tx, crawl_id, failure=str(error))
-    async with services.db.tenant(tenant_id) as tx:
+    async with db.tenant(tenant_id) as tx:
         if await crawls.hold(tx, crawl_id):
             await visits.enqueue(tx, crawl, sitemaps, depth=1, is_sitemap=True)
 
     while True:
-        async with services.db.tenant(tenant_id) as tx:
-            batch = await _advance(tx, crawl_id, services.settings, 1 if delay else AT_ONCE)
+        async with db.tenant(tenant_id) as tx:
+            batch = await _advance(tx, crawl_id, settings, 1 if delay else AT_ONCE)
         if not batch:
             return None
         await asyncio.sleep(delay)
         findings = await asyncio.gather(*map(fetcher.visit, batch))
-        async with services.db.tenant(tenant_id) as tx:
+        async with db.tenant(tenant_id) as tx:
             if await crawls.hold(tx, crawl_id):
                 # In the queue's order, so that every crawl keeps the same one of two duplicates.
                 for visit, (found, size) in zip(batch, findings, strict=True):

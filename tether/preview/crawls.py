@@ -5,13 +5,14 @@ from uuid import UUID
 from pydantic import Field, StrictInt
 
 from models.tables.preview import Crawl
-from tether.addresses import check_url
-from tether.db import Tx
-from tether.errors import Conflict, Invalid, NotFound
 from tether.knowledge import documents
+from tether.plumbing.addresses import check_url
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Conflict, Invalid, NotFound
+from tether.plumbing.paging import Page
+from tether.plumbing.settings import Settings
+from tether.plumbing.shape import Shape
 from tether.preview import urls, visits
-from tether.settings import Settings
-from tether.shape import Shape
 from tether.tenancy import audit
 
 DEFAULT_PAGES = 100
@@ -121,3 +122,7 @@ async def forget_site(tx: Tx, crawl_id: UUID, actor: str) -> None:
     await tx.execute("delete from crawls where tenant_id = current_tenant() and site = $1", site)
     await documents.remove_pages(tx, site=site, keep=())
     await audit.record(tx, actor, "crawl.deleted", crawl_id)
+
+
+async def listed(tx: Tx, page: Page) -> tuple[list[Crawl], str | None]:
+    return await page.of(tx, Crawl, "select * from crawls where tenant_id = current_tenant()")

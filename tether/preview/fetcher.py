@@ -6,11 +6,10 @@ from urllib.parse import urljoin
 from protego import Protego
 
 from models.tables.preview import Visit
-from tether.http import HttpError, Interrupted, Oversized, Response, Unreachable
+from tether.plumbing.http import Http, HttpError, Interrupted, Oversized, Response, Unreachable
+from tether.plumbing.settings import KB, Settings
 from tether.preview import urls
 from tether.preview.findings import MAX_SITEMAPS, Finding, examine
-from tether.services import Services
-from tether.settings import KB
 
 AGENT = "Tether"
 MAX_ROBOTS_BYTES = 512 * KB
@@ -23,9 +22,9 @@ class NoRobots(Exception):
 
 
 class Fetcher:
-    def __init__(self, services: Services, site: str) -> None:
-        self._http = services.http
-        self._settings = services.settings
+    def __init__(self, http: Http, settings: Settings, site: str) -> None:
+        self._http = http
+        self._settings = settings
         self._site = site
         self._robots: dict[str, Protego] = {}
         self._asking = asyncio.Lock()

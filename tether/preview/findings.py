@@ -10,13 +10,13 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from tether.http import Response
 from tether.knowledge.readers import Read, Unreadable, media_type
 from tether.knowledge.readers.html import MAX_LINKS, read_page
 from tether.knowledge.readers.plain import read_plain
 from tether.knowledge.readers.text import decode
+from tether.plumbing.http import Response
+from tether.plumbing.settings import MB
 from tether.preview import urls
-from tether.settings import MB
 
 # `failed` may mend by itself, so it never costs a page that an earlier crawl kept.
 Outcome = Literal["read", "duplicate", "moved", "gone", "skipped", "failed"]

@@ -6,7 +6,7 @@ from urllib.parse import urljoin, urlsplit
 
 import httpx2
 
-from tether.addresses import parse_url
+from tether.plumbing.addresses import parse_url
 
 MAX_URL_LENGTH = 2_000
 TRACKING = re.compile(r"(utm_\w+|[fy]b?clid|gclid|msclkid|_ga|phpsessid|jsessionid)=", re.I)

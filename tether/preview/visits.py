@@ -6,8 +6,8 @@ from hashlib import sha256
 from uuid import UUID
 
 from models.tables.preview import Crawl, Visit
-from tether.db import Tx
 from tether.knowledge import documents
+from tether.plumbing.db import Tx
 from tether.preview.findings import Finding
 
 MAX_QUEUE = 20_000

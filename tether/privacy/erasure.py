@@ -11,11 +11,11 @@ from uuid import UUID
 
 import asyncpg
 
-from tether import changes
-from tether.db import Database, Tx
-from tether.errors import Conflict, NotFound
 from tether.knowledge.library import GLOBAL
 from tether.memory import preferences
+from tether.plumbing import changes
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.errors import Conflict, NotFound
 from tether.tenancy import audit, tenants
 from tether.tenancy.owners import Owner
 
@@ -95,6 +95,7 @@ async def tenant(db: Database, tenant_id: UUID) -> None:
                 # before Postgres would find a deadlock and pick a victim.
                 await tx.execute("set local lock_timeout = '200ms'")
                 await tx.execute("delete from tenants where id = current_tenant()")
+                await changes.announce(tx, tenant_id)  # Workers then end its workflows.
             return
         except (asyncpg.LockNotAvailableError, asyncpg.DeadlockDetectedError):
             await asyncio.sleep(0.1)

@@ -10,8 +10,8 @@ from models.tables.base import now
 from models.tables.conversations import Conversation, Message
 from tether.actions.views import ActionView
 from tether.conversations.views import ConversationView, MessageView
-from tether.db import Tx
-from tether.errors import NotFound
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import NotFound
 
 _THEIRS = "tenant_id = current_tenant() and owner_kind = 'customer' and owner_id = $1"
 _WITHIN = "where conversation_id = any($1)"

@@ -5,9 +5,8 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from models.tables.base import now
-from tether.db import Database, Tx
+from tether.plumbing.db import Database, Tx
 from tether.privacy import erasure
-from tether.services import Services
 
 BATCH = 500
 LONGEST_RUN_SECONDS = 5  # The reconciler has other chores. Its next run takes up a backlog.
@@ -30,13 +29,13 @@ _FORGET_THE_ABSENT = """
 """
 
 
-async def enforce(services: Services) -> None:
-    if (days := services.settings.retention_days) is None:
+async def enforce(db: Database, days: float | None) -> None:
+    if days is None:
         return
     cutoff, stop = now() - timedelta(days), time.monotonic() + LONGEST_RUN_SECONDS
-    while await _batch(services.db, cutoff) and time.monotonic() < stop:
+    while await _batch(db, cutoff) and time.monotonic() < stop:
         pass
-    async with services.db.system() as tx:
+    async with db.system() as tx:
         await tx.execute(_FORGET_THE_ABSENT, cutoff, BATCH)
 
 

@@ -4,12 +4,13 @@ from datetime import timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from models.tables.spend import Reservation
+from models.tables.spend import LedgerEntry, Reservation
 from models.tables.tenancy import Tenant
-from tether import metrics
-from tether.db import CONFINED, Tx
 from tether.llm.exchange import Usage
-from tether.shape import Shape
+from tether.plumbing import metrics
+from tether.plumbing.db import CONFINED, Tx
+from tether.plumbing.paging import Page
+from tether.plumbing.shape import Shape
 from tether.spend import meters, thresholds
 from tether.tenancy.plans import Limits, Money, limits_of
 
@@ -54,7 +55,7 @@ async def reserve(tx: Tx, limits: Limits, reservation: Reservation) -> bool:
 
 
 async def require_room(tx: Tx, limits: Limits, amount: Decimal) -> None:
-    """Passes if only reservations, or a meter still on yesterday's page, stood in the way."""
+    """Passes if only reservations, or a meter that still counts yesterday, stood in the way."""
     if meters.room(await meters.read(tx), limits) < amount:
         raise OverBudget
 
@@ -94,9 +95,9 @@ async def settle_lost(tx: Tx, tenant: Tenant, reservation: Reservation) -> None:
 
 
 async def settle_abandoned(tx: Tx, tenant: Tenant, turn_id: UUID) -> None:
-    """A turn's steps make one attempt at a time, so what they still hold is a dead attempt's."""
+    """Settles what a dead worker had reserved for this turn's answer."""
     held = (
-        "select * from reservations where turn_id = $1 and purpose <> 'preferences'"
+        "select * from reservations where turn_id = $1 and purpose = 'answer'"
         " order by id for update"
     )
     for reservation in await tx.all(Reservation, held, turn_id):
@@ -113,3 +114,13 @@ async def spent_on(tx: Tx, turn_id: UUID) -> Spent:
         turn_id,
     )
     return Spent(**totals)
+
+
+async def listed(tx: Tx, page: Page) -> tuple[list[LedgerEntry], str | None]:
+    return await page.of(tx, LedgerEntry, "select * from ledger where tenant_id = current_tenant()")
+
+
+async def overdue(tx: Tx, limit: int) -> list[Reservation]:
+    """Reservations whose attempt died with its worker."""
+    query = "select * from reservations where expires_at < now() limit $1"
+    return await tx.all(Reservation, query, limit)

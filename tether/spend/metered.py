@@ -6,17 +6,21 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
+from typing import Literal
 from uuid import UUID
+
+from asyncpg import UniqueViolationError
 
 from models.tables.base import now
 from models.tables.spend import Reservation
 from models.tables.tenancy import Tenant
-from tether import metrics
-from tether.db import Tx
 from tether.llm import sizes
 from tether.llm.exchange import Reply, Request, Usage
-from tether.llm.provider import OnText, ProviderError
-from tether.services import Services
+from tether.llm.prices import Prices
+from tether.llm.provider import OnText, Provider, ProviderError
+from tether.plumbing import metrics
+from tether.plumbing.db import Database, Tx, through_outage
 from tether.spend import ledger
 from tether.tenancy.plans import limits_of
 
@@ -24,16 +28,25 @@ LONGEST_PAUSE_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Metered:
-    """Calls on a tenant's account. Each raises OverBudget or ProviderError, and is one attempt."""
+class Payer:
+    """Whose budget a call comes out of, and what the ledger says it was for."""
 
-    services: Services
     tenant: Tenant
-    purpose: str  # answer, embedding or preferences
+    purpose: Literal["answer", "embedding", "preferences"]
     turn_id: UUID | None = None
+
+
+@dataclass(frozen=True)
+class Metered:
+    """Each call is one attempt, and raises OverBudget or ProviderError."""
+
+    db: Database
+    provider: Provider
+    prices: Prices
 
     async def complete(
         self,
+        payer: Payer,
         request: Request,
         *,
         timeout: float,
@@ -41,70 +54,85 @@ class Metered:
         keep: Callable[[Tx, Reply], Awaitable[object]] | None = None,
         unsent_tokens: int = 0,
     ) -> Reply:
-        """`keep` stores the reply as it is paid for. A thread bills `unsent_tokens` again."""
+        """`keep` stores the reply in the transaction that books it.
+
+        `unsent_tokens` are those of a thread that the provider has kept, and bills again.
+        """
         size = sizes.of_request(request)
         worst = Usage(input_tokens=size + unsent_tokens, output_tokens=request.max_output_tokens)
-        async with self._attempt(request.model, worst, timeout) as (reservation, left):
-            reply = await self.services.provider.complete(request, timeout=left, on_text=on_text)
-        async with self.services.db.tenant(self.tenant.id) as tx:
-            if keep:
-                await keep(tx, reply)
-            guess = sizes.likely_usage(size, min(sizes.of_reply(reply), request.max_output_tokens))
-            await self._settle(tx, reservation, reply.usage or guess, estimated=not reply.usage)
+        async with self._attempt(payer, request.model, worst, timeout) as (reservation, left):
+            reply = await self.provider.complete(request, timeout=left, on_text=on_text)
+        guess = sizes.likely_usage(size, min(sizes.of_reply(reply), request.max_output_tokens))
+        also = (lambda tx: keep(tx, reply)) if keep else None
+        await self._settle(payer, reservation, reply.usage, guess, also)
         return reply
 
-    async def embed(self, model: str, texts: Sequence[str], *, timeout: float) -> list[list[float]]:
-        size = sum(map(sizes.of_text, texts))
-        async with self._attempt(model, Usage(input_tokens=size), timeout) as (reservation, left):
-            vectors, usage = await self.services.provider.embed(model, texts, timeout=left)
-        async with self.services.db.tenant(self.tenant.id) as tx:
-            await self._settle(tx, reservation, usage or sizes.likely_usage(size), not usage)
+    async def embed(
+        self, payer: Payer, model: str, texts: Sequence[str], *, timeout: float
+    ) -> list[list[float]]:
+        worst = Usage(input_tokens=sum(map(sizes.of_text, texts)))
+        async with self._attempt(payer, model, worst, timeout) as (reservation, left):
+            vectors, usage = await self.provider.embed(model, texts, timeout=left)
+        await self._settle(payer, reservation, usage, sizes.likely_usage(worst.input_tokens))
         return vectors
 
     @asynccontextmanager
     async def _attempt(
-        self, model: str, worst: Usage, timeout: float
+        self, payer: Payer, model: str, worst: Usage, timeout: float
     ) -> AsyncIterator[tuple[Reservation, float]]:
-        """Reserves, and settles if the call fails. A crash leaves that to whoever comes next."""
+        """Reserves, and settles if the call fails. Gives the seconds that are left for the call."""
         deadline = time.monotonic() + timeout
         reservation = Reservation(
-            tenant_id=self.tenant.id,
-            turn_id=self.turn_id,
-            purpose=self.purpose,
+            tenant_id=payer.tenant.id,
+            turn_id=payer.turn_id,
+            purpose=payer.purpose,
             model=model,
-            amount=self.services.prices.worst_case(model, worst.input_tokens, worst.output_tokens),
+            amount=self.prices.worst_case(model, worst.input_tokens, worst.output_tokens),
             expires_at=now() + timedelta(seconds=timeout) + ledger.SETTLING_TIME,
         )
-        await self._reserve(reservation, deadline)
+        await through_outage(partial(self._reserve, payer, reservation, deadline))
         try:
             yield reservation, deadline - time.monotonic()
         except ProviderError as error:
             metrics.model_attempts.labels(error.kind).inc()
-            async with self.services.db.tenant(self.tenant.id) as tx:
-                if error.maybe_billed and not error.usage:
-                    await ledger.settle_lost(tx, self.tenant, reservation)
-                else:
-                    await self._settle(tx, reservation, error.usage or Usage(), estimated=False)
+            usage = error.usage or (None if error.maybe_billed else Usage())
+            await self._settle(payer, reservation, usage)
             raise
         metrics.model_attempts.labels("ok").inc()
 
-    async def _reserve(self, reservation: Reservation, deadline: float) -> None:
-        db, limits, pause = self.services.db, limits_of(self.tenant), 0.02
+    async def _reserve(self, payer: Payer, reservation: Reservation, deadline: float) -> None:
+        limits, pause = limits_of(payer.tenant), 0.02
         while time.monotonic() + pause < deadline:
-            async with db.statement() as tx:
-                if await ledger.reserve(tx, limits, reservation):
-                    return
-            async with db.tenant(self.tenant.id) as tx:
-                if self.turn_id and self.purpose == "answer":
-                    # What stands in the way may be this turn's own, held by a worker that died.
-                    await ledger.settle_abandoned(tx, self.tenant, self.turn_id)
+            try:
+                async with self.db.statement() as tx:
+                    if await ledger.reserve(tx, limits, reservation):
+                        return
+            except UniqueViolationError:
+                return  # It had committed when the connection broke.
+            async with self.db.tenant(payer.tenant.id) as tx:
                 await ledger.require_room(tx, limits, reservation.amount)
             await asyncio.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         raise ProviderError("unavailable")
 
     async def _settle(
-        self, tx: Tx, reservation: Reservation, usage: Usage, estimated: bool
+        self,
+        payer: Payer,
+        reservation: Reservation,
+        usage: Usage | None,
+        guess: Usage | None = None,
+        also: Callable[[Tx], Awaitable[object]] | None = None,
     ) -> None:
-        cost = self.services.prices.cost(reservation.model, usage)
-        await ledger.settle(tx, self.tenant, reservation, usage, cost, estimated)
+        """Books the usage that the provider reported, or else the guess, or else the worst case."""
+
+        async def settle() -> None:
+            async with self.db.tenant(payer.tenant.id) as tx:
+                if also:
+                    await also(tx)
+                if used := usage or guess:
+                    cost = self.prices.cost(reservation.model, used)
+                    await ledger.settle(tx, payer.tenant, reservation, used, cost, not usage)
+                else:
+                    await ledger.settle_lost(tx, payer.tenant, reservation)
+
+        await through_outage(settle)  # Only this process knows what the call cost.

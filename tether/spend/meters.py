@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from models.tables.spend import Meter
-from tether.db import Tx
+from tether.plumbing.db import Tx
 from tether.tenancy.plans import Limits
 
 MINE = "tenant_id = current_tenant()"
@@ -17,7 +17,7 @@ async def install(tx: Tx) -> None:
 
 
 async def read(tx: Tx) -> Meter:
-    await _turn_the_page(tx)
+    await _start_new_day(tx)
     return await tx.one(Meter, f"select * from meters where {MINE}")
 
 
@@ -55,11 +55,11 @@ async def _update(tx: Tx, change: str, condition: str, *args: object) -> Meter |
     )
     if meter := await tx.first(Meter, query, *args):
         return meter
-    await _turn_the_page(tx)
+    await _start_new_day(tx)
     return await tx.first(Meter, query, *args)
 
 
-async def _turn_the_page(tx: Tx) -> None:
+async def _start_new_day(tx: Tx) -> None:
     await tx.execute(f"""
         update meters set day = current_date, day_spend = 0,
             month_spend = case when day < date_trunc('month', now()) then 0 else month_spend end,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from models.tables.spend import Meter
-from tether.db import Tx
 from tether.events import log as events
+from tether.plumbing.db import Tx
 from tether.tenancy.plans import Limits
 
 WARNING_PERCENT = 80

@@ -6,8 +6,8 @@ from datetime import datetime
 from uuid import UUID
 
 from models.tables.sign_in import SignInLink
-from tether.db import Tx
-from tether.errors import TooFast, Unauthenticated
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import TooFast, Unauthenticated
 from tether.staff import notices
 from tether.tenancy import keys
 

@@ -5,11 +5,10 @@ from datetime import timedelta
 from uuid import UUID
 
 from models.tables.staff import Mail
-from tether.db import Tx
-from tether.events.outbox import SEND_SECONDS, claim
-from tether.mail.smtp import Smtp, Undelivered
 from tether.packs import store as packs
-from tether.services import Services
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.outbox import SEND_SECONDS, claim
+from tether.plumbing.smtp import Smtp, Undelivered
 from tether.staff import letters, links
 from tether.tenancy import tenants
 
@@ -19,16 +18,16 @@ KEPT = timedelta(days=3)
 log = logging.getLogger(__name__)
 
 
-async def send_next(services: Services, smtp: Smtp, tenant_id: UUID) -> bool:
-    async with services.db.tenant(tenant_id) as tx:
+async def send_next(db: Database, smtp: Smtp, base_url: str, tenant_id: UUID) -> bool:
+    async with db.tenant(tenant_id) as tx:
         if (mail := await claim(tx, Mail)) is None:
             return False
     # Apart from the claim: removing a member locks these two rows in the opposite order.
-    async with services.db.tenant(tenant_id) as tx:
+    async with db.tenant(tenant_id) as tx:
         to = await tx.value("select email from staff where id = $1 for key share", mail.member_id)
         if to is None:
             return True
-        letter = await _letter(tx, mail, services.settings.url)
+        letter = await _letter(tx, mail, base_url)
 
     wait = None
     try:
@@ -40,7 +39,7 @@ async def send_next(services: Services, smtp: Smtp, tenant_id: UUID) -> bool:
         if not failure.final:
             wait = timedelta(seconds=min(2**mail.tries, LONGEST_WAIT_SECONDS))
 
-    async with services.db.tenant(tenant_id) as tx:
+    async with db.tenant(tenant_id) as tx:
         if wait:
             await tx.execute("update mail set due_at = now() + $2 where id = $1", mail.id, wait)
         else:

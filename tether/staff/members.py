@@ -3,10 +3,11 @@
 from uuid import UUID
 
 from models.tables.staff import Member
-from tether.db import Tx
-from tether.errors import Conflict, NotFound
-from tether.mail.address import Email
-from tether.shape import Shape
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Conflict, NotFound
+from tether.plumbing.paging import Page
+from tether.plumbing.shape import Shape
+from tether.staff.email import Email
 from tether.tenancy import audit
 from tether.tenancy.owners import HostId
 from tether.tenancy.tenants import Name
@@ -67,3 +68,7 @@ async def remove(tx: Tx, member_id: UUID, actor: str) -> None:
 
 def _unknown() -> NotFound:
     return NotFound("unknown_staff", "No member has this id. GET /v1/staff lists them.")
+
+
+async def listed(tx: Tx, page: Page) -> tuple[list[Member], str | None]:
+    return await page.of(tx, Member, "select * from staff where tenant_id = current_tenant()")

@@ -3,8 +3,8 @@
 from uuid import UUID
 
 from models.tables.staff import Mail
-from tether.db import Tx
-from tether.events.outbox import waking
+from tether.plumbing.db import Tx
+from tether.plumbing.outbox import waking
 
 _QUEUE = """
     insert into mail (id, tenant_id, member_id, due_at, tries,

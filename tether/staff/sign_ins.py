@@ -7,8 +7,8 @@ from datetime import timedelta
 from uuid import UUID
 
 from models.tables.tenancy import Tenant
-from tether.db import Tx
-from tether.errors import Unauthenticated
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Unauthenticated
 from tether.staff import links, members
 from tether.tenancy import audit, keys
 from tether.tenancy.owners import Owner

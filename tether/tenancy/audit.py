@@ -1,6 +1,8 @@
 """Who did what, and when. Entries name objects by id and quote nobody."""
 
-from tether.db import Tx
+from models.tables.tenancy import AuditEntry
+from tether.plumbing.db import Tx
+from tether.plumbing.paging import Page
 
 
 async def record(tx: Tx, actor: str, event: str, subject: object) -> None:
@@ -12,3 +14,7 @@ async def record(tx: Tx, actor: str, event: str, subject: object) -> None:
         event,
         str(subject),
     )
+
+
+async def listed(tx: Tx, page: Page) -> tuple[list[AuditEntry], str | None]:
+    return await page.of(tx, AuditEntry, "select * from audit where tenant_id = current_tenant()")

@@ -1,26 +1,32 @@
-from dataclasses import dataclass, replace
-from typing import Self
+"""The principal behind a request. `api/auth.py` alone decides who that is."""
+
+from dataclasses import dataclass
+from typing import Literal
 from uuid import UUID
 
 from models.tables.tenancy import Tenant
 from tether.tenancy.keys import KeyKind
 from tether.tenancy.owners import Owner
 
+Permission = Literal[
+    "chat",  # And reach the owner's own conversations, actions and preferences.
+    "debug",  # See how a turn was routed and which tools it called, and send evaluations.
+    "oversee",  # Read every guest's conversations and actions, with costs and hosts' results.
+    "reply",  # Write as staff, and take conversations over.
+    "decide",  # Approve what needs staff, and resolve what is in doubt.
+    "manage",  # Settings, keys, documents, spend and personal data.
+    "suggest",  # File vocabulary suggestions.
+]
+
 
 @dataclass(frozen=True)
 class Caller:
-    """Who sent a request: a key of a tenant and, if it vouches for one, a customer or staff."""
-
     tenant: Tenant
     key_id: UUID | None  # None for staff who signed in by a mailed link.
     key_kind: KeyKind
-    owner: Owner | None
+    owner: Owner | None  # Whom it speaks for. None is the business itself, or a new visitor.
     address: str
-
-    @property
-    def is_business(self) -> bool:
-        """The tenant's backend or staff, speaking for no customer."""
-        return self.key_kind == "secret" and (self.owner is None or self.owner.kind == "staff")
+    permissions: frozenset[Permission]
 
     @property
     def actor(self) -> str:
@@ -28,17 +34,15 @@ class Caller:
             return self.owner.actor
         return "visitor" if self.key_kind == "publishable" else f"key:{self.key_id}"
 
-    def showing(self, session_id: str | None) -> Self:
-        """A backend that shows a session id, and names nobody, speaks for that visitor alone."""
-        if self.owner or session_id is None:
-            return self
-        return replace(self, owner=Owner("visitor", session_id))
+    @property
+    def session_id(self) -> str | None:
+        """A visitor's one conversation."""
+        return self.owner.id if self.owner and self.owner.kind == "visitor" else None
 
-    def owns(self, owner: Owner, session_id: str | None) -> bool:
-        """A visitor's only proof is the session that Tether issued to them."""
-        return owner == (self.owner or Owner("visitor", session_id or ""))
+    def may(self, permission: Permission) -> bool:
+        return permission in self.permissions
 
-    def may_see(self, owner: Owner, session_id: str | None) -> bool:
+    def may_see(self, owner: Owner) -> bool:
         """Its own, and for the business every guest's. Staff do not see each other's."""
-        oversees = self.is_business and (self.owner is None or owner.kind != "staff")
-        return oversees or self.owns(owner, session_id)
+        oversees = self.may("oversee") and (self.owner is None or owner.kind != "staff")
+        return oversees or owner == self.owner

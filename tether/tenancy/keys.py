@@ -7,8 +7,9 @@ from typing import Literal
 from uuid import UUID
 
 from models.tables.tenancy import Key, Tenant
-from tether.db import UNCONFINED, Tx
-from tether.errors import Conflict, NotFound
+from tether.plumbing.db import UNCONFINED, Tx
+from tether.plumbing.errors import Conflict, NotFound
+from tether.plumbing.paging import Page
 from tether.tenancy import audit
 
 KeyKind = Literal["secret", "publishable", "ci"]
@@ -70,3 +71,7 @@ async def _retire(tx: Tx, key_id: UUID, grace: timedelta, actor: str) -> Key:
         raise NotFound("unknown_key", "No key in use has this id. GET /v1/keys lists them.")
     await audit.record(tx, actor, "key.revoked", key.id)
     return key
+
+
+async def listed(tx: Tx, page: Page) -> tuple[list[Key], str | None]:
+    return await page.of(tx, Key, "select * from keys where tenant_id = current_tenant()")

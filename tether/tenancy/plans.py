@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PlainSerializer
 
 from models.tables.tenancy import Tenant
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 
 PlanName = Literal["starter", "growth", "scale"]
 

@@ -2,8 +2,8 @@
 
 import math
 
-from tether.db import Tx
-from tether.errors import TooFast
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import TooFast
 from tether.tenancy.keys import digest
 
 

@@ -8,9 +8,10 @@ from uuid import UUID
 from pydantic import AfterValidator, AnyHttpUrl, Field
 
 from models.tables.tenancy import Tenant
-from tether.db import Tx
-from tether.errors import NotFound
-from tether.shape import Shape
+from tether.plumbing.db import CONFINED, Database, Tx
+from tether.plumbing.errors import NotFound
+from tether.plumbing.paging import Page
+from tether.plumbing.shape import Shape
 from tether.tenancy import audit
 from tether.tenancy.plans import Overrides, PlanName
 
@@ -55,14 +56,18 @@ def _signing_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
-def build(new: NewTenant) -> Tenant:
-    return Tenant(
+async def create(tx: Tx, tenant_id: UUID, new: NewTenant) -> Tenant:
+    tenant = Tenant(
+        id=tenant_id,
         name=new.name,
         plan=new.plan,
         limits=new.limits.model_dump(exclude_none=True) if new.limits else {},
         allowed_origins=new.allowed_origins,
         signing_secret=_signing_secret(),
     )
+    await tx.insert(tenant)
+    await audit.record(tx, "admin", "tenant.created", tenant_id)
+    return tenant
 
 
 async def current(tx: Tx) -> Tenant:
@@ -70,6 +75,17 @@ async def current(tx: Tx) -> Tenant:
     if tenant is None:
         raise NotFound("unknown_tenant", "No tenant has this id.")
     return tenant
+
+
+async def exists(db: Database, tenant_id: UUID) -> bool:
+    async with db.statement() as tx:
+        return bool(
+            await tx.value(f"select true from tenants where {CONFINED} and id = $1", tenant_id)
+        )
+
+
+async def listed(tx: Tx, page: Page, *, without: UUID) -> tuple[list[Tenant], str | None]:
+    return await page.of(tx, Tenant, "select * from tenants where id <> $1", without)
 
 
 async def change(tx: Tx, tenant_id: UUID, change: AdminChange, actor: str) -> Tenant:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import jwt
 
 from models.tables.tenancy import Tenant
-from tether.errors import Invalid, Unauthenticated
+from tether.plumbing.errors import Invalid, Unauthenticated
 from tether.tenancy.owners import MAX_ID_LENGTH, Owner
 
 ALGORITHM = "HS256"

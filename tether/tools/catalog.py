@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import TypeAdapter
 
-from tether.addresses import check_url
-from tether.db import Tx
-from tether.errors import Invalid, NotFound, TooLarge
-from tether.settings import Settings
+from tether.plumbing.addresses import check_url
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Invalid, NotFound, TooLarge
+from tether.plumbing.settings import Settings
 from tether.tenancy import audit
 from tether.tools import rest
 from tether.tools.schemas import check_schema

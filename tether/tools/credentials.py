@@ -17,12 +17,12 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from pydantic import AfterValidator, Field, StringConstraints
 
 from models.tables.imports import StoredCredential
-from tether.addresses import check_url, parse_url
-from tether.db import Tx
-from tether.errors import Conflict, Invalid, NotFound
-from tether.services import Services
-from tether.settings import Settings
-from tether.shape import Shape
+from tether.plumbing.addresses import check_url, parse_url
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.errors import Conflict, Invalid, NotFound
+from tether.plumbing.paging import Page
+from tether.plumbing.settings import Settings
+from tether.plumbing.shape import Shape
 from tether.tenancy import audit
 from tether.tools.rest import is_settable_header
 
@@ -142,14 +142,14 @@ async def find(tx: Tx, url: str) -> StoredCredential | None:
     )
 
 
-async def for_url(services: Services, tenant_id: UUID, url: str) -> Secret:
-    async with services.db.tenant(tenant_id) as tx:
+async def for_url(db: Database, settings: Settings, tenant_id: UUID, url: str) -> Secret:
+    async with db.tenant(tenant_id) as tx:
         row = await find(tx, url)
     if row is None:
         return Secret()
     nonce, sealed = row.sealed[:NONCE_BYTES], row.sealed[NONCE_BYTES:]
     try:
-        plain = _cipher(services.settings).decrypt(nonce, sealed, f"{tenant_id} {row.url}".encode())
+        plain = _cipher(settings).decrypt(nonce, sealed, f"{tenant_id} {row.url}".encode())
     except InvalidTag:
         raise Conflict(
             "credential_unreadable",
@@ -171,3 +171,9 @@ def _cipher(settings: Settings) -> AESGCM:
         raise Conflict("encryption_key_missing", message)
     derivation = HKDF(SHA256(), length=32, salt=None, info=b"tether credentials")
     return AESGCM(derivation.derive(settings.encryption_key.get_secret_value().encode()))
+
+
+async def listed(tx: Tx, page: Page) -> tuple[list[StoredCredential], str | None]:
+    return await page.of(
+        tx, StoredCredential, "select * from credentials where tenant_id = current_tenant()"
+    )

@@ -10,11 +10,12 @@ from uuid import UUID
 from pydantic_core import to_json
 
 from models.tables.tenancy import Tenant
-from tether import metrics
-from tether.errors import Refusal
-from tether.http import HttpError, Interrupted, Oversized, Response, Unreachable
-from tether.services import Services
-from tether.signing import signed_headers
+from tether.plumbing import metrics
+from tether.plumbing.db import Database
+from tether.plumbing.errors import Refusal
+from tether.plumbing.http import Http, HttpError, Interrupted, Oversized, Response, Unreachable
+from tether.plumbing.settings import Settings
+from tether.plumbing.signing import signed_headers
 from tether.tenancy.owners import Owner
 from tether.tools import credentials, mcp, rest
 from tether.tools.tool import Mcp, Rest, Tool
@@ -51,78 +52,77 @@ class Attempt:
         return self.status in ("failed", "timeout", "too_large")
 
 
-async def dispatch(services: Services, invocation: Invocation, timeout: float) -> Attempt:
-    try:
-        if invocation.tool.rest:
-            attempt = await _call_rest(services, invocation, invocation.tool.rest, timeout)
-        elif invocation.tool.mcp:
-            attempt = await _call_mcp(services, invocation, invocation.tool.mcp, timeout)
-        else:
-            attempt = await _post(services, invocation, timeout)
-    except Refusal as refusal:
-        attempt = Attempt("blocked", refusal.message)
-    except HttpError as error:
-        attempt = Attempt(_status_of(error), str(error))
-    metrics.tool_attempts.labels(attempt.status).inc()
-    return attempt
+@dataclass(frozen=True)
+class Dispatcher:
+    db: Database
+    http: Http
+    settings: Settings
 
+    async def send(self, invocation: Invocation, timeout: float) -> Attempt:
+        try:
+            if invocation.tool.rest:
+                attempt = await self._call_rest(invocation, invocation.tool.rest, timeout)
+            elif invocation.tool.mcp:
+                attempt = await self._call_mcp(invocation, invocation.tool.mcp, timeout)
+            else:
+                attempt = await self._post(invocation, timeout)
+        except Refusal as refusal:
+            attempt = Attempt("blocked", refusal.message)
+        except HttpError as error:
+            attempt = Attempt(_status_of(error), str(error))
+        metrics.tool_attempts.labels(attempt.status).inc()
+        return attempt
 
-async def _post(services: Services, invocation: Invocation, timeout: float) -> Attempt:
-    body = to_json(
-        {
-            "tool": invocation.tool.name,
-            "arguments": invocation.arguments,
-            "owner": asdict(invocation.owner),
-            "session_id": invocation.session_id,
-            "turn_id": invocation.turn_id,
-        }
-    )
-    response = await services.http.send(
-        "POST",
-        invocation.tool.url,
-        headers=signed_headers(invocation.tenant.signing_secret, invocation.key, body),
-        content=body,
-        timeout=timeout,
-        max_bytes=services.settings.max_tool_result_bytes,
-        # A pooled connection that the host has just closed would leave a write in doubt.
-        fresh=invocation.tool.kind == "write",
-    )
-    return read(response)
+    async def _post(self, invocation: Invocation, timeout: float) -> Attempt:
+        body = to_json(
+            {
+                "tool": invocation.tool.name,
+                "arguments": invocation.arguments,
+                "owner": asdict(invocation.owner),
+                "session_id": invocation.session_id,
+                "turn_id": invocation.turn_id,
+            }
+        )
+        response = await self.http.send(
+            "POST",
+            invocation.tool.url,
+            headers=signed_headers(invocation.tenant.signing_secret, invocation.key, body),
+            content=body,
+            timeout=timeout,
+            max_bytes=self.settings.max_tool_result_bytes,
+            # A pooled connection that the host has just closed would leave a write in doubt.
+            fresh=invocation.tool.kind == "write",
+        )
+        return read(response)
 
+    async def _call_rest(self, invocation: Invocation, operation: Rest, timeout: float) -> Attempt:
+        tool = invocation.tool
+        request = rest.build(tool, operation, invocation.arguments)
+        secret = await credentials.for_url(self.db, self.settings, invocation.tenant.id, tool.url)
+        response = await self.http.send(
+            operation.method,
+            request.url,
+            headers=request.headers | secret.headers | {"idempotency-key": invocation.key},
+            content=request.body,
+            timeout=timeout,
+            max_bytes=self.settings.max_tool_result_bytes,
+            follow_redirects=tool.kind == "read",
+            fresh=tool.kind == "write",
+        )
+        if response.status == HTTPStatus.SEE_OTHER or (response.status < 300 and not response.body):
+            return Attempt("ok", f'{{"http_status":{response.status}}}', response.status)
+        return _answered(response.status, secret.hidden_in(readable(response.text)))
 
-async def _call_rest(
-    services: Services, invocation: Invocation, operation: Rest, timeout: float
-) -> Attempt:
-    tool = invocation.tool
-    request = rest.build(tool, operation, invocation.arguments)
-    secret = await credentials.for_url(services, invocation.tenant.id, tool.url)
-    response = await services.http.send(
-        operation.method,
-        request.url,
-        headers=request.headers | secret.headers | {"idempotency-key": invocation.key},
-        content=request.body,
-        timeout=timeout,
-        max_bytes=services.settings.max_tool_result_bytes,
-        follow_redirects=tool.kind == "read",
-        fresh=tool.kind == "write",
-    )
-    if response.status == HTTPStatus.SEE_OTHER or (response.status < 300 and not response.body):
-        return Attempt("ok", f'{{"http_status":{response.status}}}', response.status)
-    return _answered(response.status, secret.hidden_in(readable(response.text)))
-
-
-async def _call_mcp(
-    services: Services, invocation: Invocation, target: Mcp, timeout: float
-) -> Attempt:
-    url, max_bytes = invocation.tool.url, services.settings.max_tool_result_bytes
-    secret = await credentials.for_url(services, invocation.tenant.id, url)
-    visit = mcp.Visit(services.http, url, secret.headers, timeout, max_bytes)
-    try:
-        text = await visit.call(target.name, invocation.arguments, invocation.key)
-    except mcp.Declined as declined:
-        error = secret.hidden_in(readable(str(declined)))[:ERROR_EXCERPT_CHARACTERS]
-        return Attempt("failed" if declined.is_in_doubt else "refused", error, declined.status)
-    return Attempt("ok", secret.hidden_in(readable(text)))
+    async def _call_mcp(self, invocation: Invocation, target: Mcp, timeout: float) -> Attempt:
+        url, max_bytes = invocation.tool.url, self.settings.max_tool_result_bytes
+        secret = await credentials.for_url(self.db, self.settings, invocation.tenant.id, url)
+        visit = mcp.Visit(self.http, url, secret.headers, timeout, max_bytes)
+        try:
+            text = await visit.call(target.name, invocation.arguments, invocation.key)
+        except mcp.Declined as declined:
+            error = secret.hidden_in(readable(str(declined)))[:ERROR_EXCERPT_CHARACTERS]
+            return Attempt("failed" if declined.is_in_doubt else "refused", error, declined.status)
+        return Attempt("ok", secret.hidden_in(readable(text)))
 
 
 def read(response: Response) -> Attempt:

@@ -12,8 +12,8 @@ import mcp_types
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-from tether.connections import FRESH
-from tether.http import Http, HttpError, Interrupted, Oversized, Unreachable
+from tether.plumbing.connections import FRESH
+from tether.plumbing.http import Http, HttpError, Interrupted, Oversized, Unreachable
 
 Result = TypeVar("Result")
 

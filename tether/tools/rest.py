@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 
 import httpx2
 
-from tether.errors import Invalid
+from tether.plumbing.errors import Invalid
 from tether.tools.tool import Location, Place, Rest, Tool
 
 FORM = "application/x-www-form-urlencoded"

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictBool
 
-from tether.shape import Shape
+from tether.plumbing.shape import Shape
 from tether.tenancy.owners import Owner, OwnerKind
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]

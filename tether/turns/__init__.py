@@ -1,0 +1,1 @@
+"""A turn, from `intake` through its five steps: `route`, `gate`, `ground`, `loop`, `account`."""

@@ -10,7 +10,8 @@ from models.contracts.turn import Ceiling, Outcome
 from tether.actions.views import ActionView
 from tether.blocks import Block
 from tether.spend.ledger import Spent
-from tether.turns.understanding import Languages
+from tether.tenancy.callers import Caller
+from tether.turns.route.understanding import Languages
 
 
 def _if_set() -> Any:
@@ -72,7 +73,10 @@ class Answer(BaseModel):
     meta: Meta
 
 
-def for_guests(answer: dict[str, Any]) -> dict[str, Any]:
-    """What the publishable key may see: no costs, and nothing of the catalog."""
-    meta = {name: value for name, value in answer["meta"].items() if name != "usage"}
-    return answer | {"meta": meta | {"explain": {"memory": meta["explain"]["memory"]}}}
+def as_seen_by(caller: Caller, answer: dict[str, Any]) -> dict[str, Any]:
+    meta = dict(answer["meta"])
+    if not caller.may("oversee"):
+        del meta["usage"]
+    if not caller.may("debug"):
+        meta["explain"] = {"memory": meta["explain"]["memory"]}
+    return answer | {"meta": meta}

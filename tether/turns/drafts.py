@@ -1,101 +1,114 @@
-"""What a turn has to say, gathered from its scratch."""
+"""Passes on the model's words as it writes them: one statement a tick for all of a worker's turns.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count, takewhile
+A draft may be lost or cut short. Only the committed answer counts.
+"""
 
-from models.contracts.turn import DIRECT_ROUND, Outcome
-from tether import blocks
-from tether.blocks import Block, TextBlock
-from tether.direct import answers as direct
-from tether.knowledge.retrieval import Passage
-from tether.llm.exchange import Reply
-from tether.turns import calls, notices
-from tether.turns.calls import Called
-from tether.turns.grounding import Grounding
-from tether.turns.understanding import Understanding
-from tether.turns.work import GROUNDING, Work, reply_key
+import asyncio
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Literal
 
+from pydantic_core import to_json
 
-@dataclass(frozen=True)
-class Draft:
-    outcome: Outcome
-    blocks: Sequence[Block] = ()
-    staged: Sequence[Called] = ()
-    passages: Sequence[Passage] = ()
-    reply: Reply | None = None  # The model's last, when the words are the model's.
+from models.tables.base import now
+from models.tables.turns import Turn
+from tether.plumbing.changes import CHANNEL, topic
+from tether.plumbing.db import UNCONFINED, Database
 
+PROGRESS = topic("progress")  # Some turn has more of its draft, or its answer.
+# The tick lengthens with the number of drafts, which bounds the rows written in a second.
+SHORTEST_TICK_SECONDS = 0.05
+LONGEST_TICK_SECONDS = 0.2
+SECONDS_PER_DRAFT = 0.001
 
-def write(work: Work, understanding: Understanding, outcome: Outcome) -> Draft:
-    """For a handoff or a decision it is empty: those are worded as they are committed."""
-    language = understanding.language.reply
-    match outcome:
-        case "answered":
-            return _by_model(work) or write(work, understanding, "no_answer")
-        case "direct":
-            return _direct(work, understanding) or write(work, understanding, "no_answer")
-        case "handoff" | "action_decided":
-            return Draft(outcome)
-        case "out_of_scope" if work.profile.pack.out_of_scope_message:
-            text = work.profile.pack.out_of_scope_message
-        case "greeting" if understanding.route.thanks:
-            text = notices.FAREWELL.say(language)
-        case "no_answer" if not _model_rounds(work) and _is_for_customers(work, understanding):
-            text = notices.SIGN_IN.say(language)
-        case _:
-            text = notices.BY_OUTCOME[outcome].say(language)
-    return Draft(outcome, [TextBlock(text=text)])
+Status = Literal["thinking", "tools"]
 
-
-def all_calls(work: Work) -> list[Called]:
-    rounds = [*_model_rounds(work), DIRECT_ROUND]
-    return [called for round in rounds for called in calls.of_round(work, round)]
-
-
-def _model_rounds(work: Work) -> list[int]:
-    return list(takewhile(lambda round: reply_key(round) in work.scratch, count(1)))
-
-
-def _is_for_customers(work: Work, understanding: Understanding) -> bool:
-    """Whether a visitor asked about a domain that only signing in would open."""
-    tools = [t for t in work.profile.tools.values() if t.domain in understanding.route.domains[:1]]
-    return (
-        work.owner.kind == "visitor"
-        and any(tool.is_open_to("customer") for tool in tools)
-        and not any(tool.is_open_to("visitor") for tool in tools)
+# A turn that is locked is being closed or erased, and must not hold up the others.
+_WRITE = f"""
+    with written as (
+        insert into stream_events (turn_id, number, tenant_id, name, body)
+        select new.turn_id, new.number, open.tenant_id, new.name, new.body
+        from unnest($1::uuid[], $2::int[], $3::text[], $4::bytea[])
+            new (turn_id, number, name, body),
+        lateral (
+            select turns.tenant_id
+            from turns join conversations on conversations.id = conversation_id
+            where turns.id = new.turn_id and finished_at is null and handed_off_at is null
+            for share of turns skip locked
+        ) open
+        where {UNCONFINED}
+        on conflict do nothing returning turn_id
     )
+    select array(select turn_id from written), pg_notify('{CHANNEL}', '{PROGRESS}')
+"""
+
+log = logging.getLogger(__name__)
 
 
-def _by_model(work: Work) -> Draft | None:
-    passages = work.need(GROUNDING, Grounding).passages
-    reply = work.need(reply_key(max(_model_rounds(work), default=1)), Reply)
-    written, staged = blocks.parse(reply.text), _staged(all_calls(work))
-    return Draft("answered", written, staged, passages, reply) if written or staged else None
+class Draft:
+    """One attempt's events. It does nothing for a turn that nobody asked to stream."""
+
+    def __init__(self, turn: Turn, on_news: Callable[["Draft"], None]) -> None:
+        self.turn_id = turn.id
+        self.is_wanted = turn.delivery == "stream"
+        self._on_news = on_news
+        # Numbering from the turn's age in milliseconds puts these events after those of every
+        # earlier attempt, even one that is still writing.
+        self._number = max((now() - turn.created_at) // timedelta(milliseconds=1), 0)
+        self._statuses: list[dict[str, object]] = []
+        self._text = ""
+
+    def begin(self, status: Status, tools: list[str] | None = None) -> None:
+        """A new phase, which takes back any text before it."""
+        self._statuses.append({"status": status} | ({"tools": tools} if tools else {}))
+        self._text = ""
+        self._on_news(self)
+
+    def write(self, text: str) -> None:
+        self._text += text
+        self._on_news(self)
+
+    def take(self) -> list[tuple[int, str, bytes]]:
+        """The number, name and body of each event since the last call."""
+        events = [("status", body) for body in self._statuses]
+        if self._text:
+            events.append(("delta", {"text": self._text}))
+        numbered = enumerate(events, self._number + 1)
+        self._number, self._statuses, self._text = self._number + len(events), [], ""
+        return [(number, name, to_json(body)) for number, (name, body) in numbered]
 
 
-def _direct(work: Work, understanding: Understanding) -> Draft | None:
-    language, grounding = understanding.language.reply, work.need(GROUNDING, Grounding)
-    match direct.plan(work, understanding, grounding):
-        case direct.Quote() as quote:
-            return _quoted(quote, language)
-        case direct.Ask() as ask:
-            return Draft("direct", direct.asked(ask, language))
-        case direct.Use(tool) if called := calls.of_round(work, DIRECT_ROUND):
-            if staged := _staged(called):
-                return Draft("direct", staged=staged)
-            if found := direct.found(tool, called[0].result, language):
-                return Draft("direct", found)
-            # "What does delivery cost?" reads as a search for a product, and a document answers it.
-            if instead := direct.quote(understanding, grounding):
-                return _quoted(instead, language)
-            if not_found := direct.not_found(called[0].result, language):
-                return Draft("direct", not_found)
-    return None
+class Drafts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._unsent: set[Draft] = set()
+        self._sending: asyncio.Task[None] | None = None
 
+    def open(self, turn: Turn) -> Draft:
+        return Draft(turn, self._send_soon)
 
-def _quoted(quote: direct.Quote, language: str) -> Draft:
-    return Draft("direct", direct.quoted(quote.passage, language), passages=[quote.passage])
+    def _send_soon(self, draft: Draft) -> None:
+        if draft.is_wanted:
+            self._unsent.add(draft)
+            if self._sending is None or self._sending.done():
+                self._sending = asyncio.create_task(self._send_every_tick())
 
+    async def _send_every_tick(self) -> None:
+        while self._unsent:
+            drafts, self._unsent = [draft for draft in self._unsent if draft.is_wanted], set()
+            await self._send(drafts)
+            tick = SHORTEST_TICK_SECONDS + len(drafts) * SECONDS_PER_DRAFT
+            await asyncio.sleep(min(tick, LONGEST_TICK_SECONDS))
 
-def _staged(called: list[Called]) -> list[Called]:
-    return [each for each in called if each.result.status == "staged"]
+    async def _send(self, drafts: list[Draft]) -> None:
+        if not (rows := [(draft.turn_id, *event) for draft in drafts for event in draft.take()]):
+            return
+        try:
+            async with self._db.statement() as tx:
+                written = set(await tx.value(_WRITE, *zip(*rows, strict=True)))
+        except Exception:
+            log.warning("Drafts were not sent; their answers still will be", exc_info=True)
+            written = set()
+        for draft in drafts:  # One that lost some words stops, rather than show a gap.
+            draft.is_wanted = draft.turn_id in written

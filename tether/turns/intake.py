@@ -7,10 +7,11 @@ from pydantic import BeforeValidator, StrictBool
 
 from models.tables.turns import Turn
 from tether.conversations import messages, store
-from tether.db import Tx
-from tether.errors import Conflict, Forbidden, Invalid, TooLarge
-from tether.settings import Settings
-from tether.shape import Shape
+from tether.plumbing import changes
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import Conflict, Forbidden, Invalid, TooLarge
+from tether.plumbing.settings import Settings
+from tether.plumbing.shape import Shape
 from tether.tenancy import rates
 from tether.tenancy.callers import Caller
 from tether.tenancy.keys import digest
@@ -53,7 +54,7 @@ def check(request: ChatRequest, caller: Caller, settings: Settings) -> None:
     check_prompt(request.prompt, settings)
     if request.deep and PLANS[caller.tenant.plan].deep_tool_turns is None:
         raise Forbidden("deep_not_allowed", "This plan has no Deep mode. Ask for Standard.")
-    if request.evaluation and caller.key_kind != "secret":
+    if request.evaluation and not caller.may("debug"):
         raise Forbidden("secret_key_required", "`evaluation` needs the secret key.")
 
 
@@ -75,7 +76,7 @@ async def accept(
 
     if speaker:
         await rates.admit(tx, f"turns:{speaker}", limits_of(caller.tenant).owner_turns_per_minute)
-    conversation = await store.enter(tx, caller.owner, request.session_id)
+    conversation = await store.enter(tx, caller.owner, request.session_id or caller.session_id)
     turn = Turn(
         id=uuid4(),
         tenant_id=caller.tenant.id,
@@ -93,6 +94,8 @@ async def accept(
     await overload.require_room(tx, turn, settings)
     await tx.insert(turn)
     await tx.insert(messages.build(conversation, "user", request.prompt, turn_id=turn.id))
+    if request.session_id or caller.session_id:  # Nobody can be watching a new conversation.
+        await changes.announce(tx, conversation.id)
     return turn, conversation.session_id
 
 
@@ -108,7 +111,7 @@ def _speaker(caller: Caller, request: ChatRequest) -> str | None:
 def _scoped(
     key: str | None, speaker: str | None, caller: Caller, request: ChatRequest
 ) -> bytes | None:
-    # A repeat hands over the session, and all that a new visitor has to show for it is this key.
+    # A repeat returns the session id. For a new visitor, this key alone stands guard over it.
     is_anonymous = caller.key_kind == "publishable" and not (caller.owner or request.session_id)
     if not key or (is_anonymous and len(key) < SHORTEST_ANONYMOUS_KEY):
         return None

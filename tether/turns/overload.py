@@ -4,14 +4,14 @@ from typing import Any
 
 from models.tables.turns import Turn
 from tether.blocks import TextBlock
-from tether.db import Tx
-from tether.errors import TooFast
 from tether.packs.pack import Pack
-from tether.settings import Settings
+from tether.plumbing.db import Tx
+from tether.plumbing.errors import TooFast
+from tether.plumbing.settings import Settings
 from tether.tenancy.callers import Caller
 from tether.turns import notices
 from tether.turns.answer import Answer, Explanation, MemoryExplained, Meta
-from tether.turns.understanding import Languages, Situation, languages
+from tether.turns.route.understanding import Languages, Situation, languages
 
 MOST_OPEN_IN_A_CONVERSATION = 50
 # A tenant with fewer open turns than this is served even when others have filled the instance.

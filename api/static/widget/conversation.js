@@ -26,7 +26,7 @@ export class Conversation {
     this.sessionId = memory.get("session");
     this.isLoading = Boolean(this.sessionId);
     this.seen = memory.get("seen") ?? 0;
-    this.draft = memory.get("draft") ?? "";
+    this.typed = memory.get("draft") ?? "";
     this.outbox = new Outbox(this);
   }
 
@@ -61,7 +61,7 @@ export class Conversation {
   }
 
   type(text) {
-    this.draft = text;
+    this.typed = text;
     this.memory.set("draft", text);
     this.changed();
   }
@@ -70,9 +70,9 @@ export class Conversation {
     if (text.trim()) this.outbox.add(text.trim());
   }
 
-  /** Takes a message that was refused back into the draft. */
+  /** Takes a message that was refused back into the composer. */
   edit(message) {
-    this.type(lines(message.text, this.draft));
+    this.type(lines(message.text, this.typed));
     this.outbox.remove(message);
   }
 

@@ -48,7 +48,7 @@ export class Memory {
     save("localStorage", `tether:${this.#key}:${name}:${owner}`, value);
   }
 
-  /** What was never sent goes back into its owner's draft. */
+  /** What was never sent goes back into its owner's composer. */
   forget(owner = this.#owner) {
     const unsent = (this.get("outbox", owner) ?? []).map((message) => message.text);
     this.set("draft", lines(...unsent, this.get("draft", owner)), owner);

@@ -10,7 +10,7 @@ from lxml import etree
 
 from tether.knowledge.readers.flow import Flow, number
 from tether.knowledge.readers.text import MAX_UNPACKED_BYTES, Read, Unreadable, unpacks_too_far
-from tether.settings import KB
+from tether.plumbing.settings import KB
 
 BODY = re.compile(r"word/document\d*\.xml")
 MARGINS = re.compile(r"word/(footnotes|endnotes|header\d*|footer\d*)\.xml")

@@ -17,7 +17,7 @@ from tether.knowledge.readers.text import (
     Unreadable,
     unpacks_too_far,
 )
-from tether.settings import MB
+from tether.plumbing.settings import MB
 
 MAX_PAGES = 5_000
 MAX_CPU_SECONDS = 180

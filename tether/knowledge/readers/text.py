@@ -9,7 +9,7 @@ from typing import TextIO
 
 import chardet
 
-from tether.settings import MB
+from tether.plumbing.settings import MB
 
 MAX_TEXT_BYTES = 64 * MB
 MAX_UNPACKED_BYTES = 100 * MB

@@ -6,7 +6,7 @@ export default {
   "95th percentile": "95-ე პროცენტილი",
   "A key is shown once, when it is made.": "გასაღები მხოლოდ ერთხელ, შექმნისას ჩანს.",
   "A later turn answered this message too.": "ამ შეტყობინებასაც მომდევნო მიმართვაში გაეცა პასუხი.",
-  "A rehearsal: it reads real data and spends real money, but changes nothing and tells nobody.":
+  "An evaluation: it reads real data and spends real money, but changes nothing and tells nobody.":
     "რეპეტიცია: კითხულობს ნამდვილ მონაცემებს და ხარჯავს ნამდვილ თანხას, მაგრამ არაფერს ცვლის და არავის ატყობინებს.",
   "A write is approved by": "ცვლილებას ადასტურებს",
   "Accept": "მიღება",
@@ -195,7 +195,7 @@ export default {
     "წააკითხეთ თქვენი საიტი ან ატვირთეთ მიწოდებისა და დაბრუნების პირობები.",
   "Record": "ისტორია",
   "Refused or cut short, the most asked first.": "უარყოფილი ან შეწყვეტილი, ჯერ ყველაზე ხშირი.",
-  "Rehearsal": "რეპეტიცია",
+  "Evaluation": "რეპეტიცია",
   "Release to the assistant": "ასისტენტისთვის დაბრუნება",
   "Remove": "წაშლა",
   "Removed": "წაიშალა",

@@ -28,11 +28,11 @@ export function Log({ children }) {
   </div>`;
 }
 
-/** What is typed outlasts a refusal, another screen and a reload, under the name `draft`. */
-export function Composer({ draft, label, hint, send }) {
+/** What is typed outlasts a refusal, another screen and a reload, under `name`. */
+export function Composer({ name, label, hint, send }) {
   const { isBusy, error, run } = useWork();
   const box = useRef();
-  const key = `tether.draft.${draft}`;
+  const key = `tether.draft.${name}`;
   useLayoutEffect(() => {
     box.current.value = sessionStorage.getItem(key) ?? "";
   }, [key]);

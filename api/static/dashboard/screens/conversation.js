@@ -115,7 +115,7 @@ export function Conversation({ id }) {
         html`<small class="message far">${t("The assistant is answering…")}</small>`}
       <//>
       <${Composer}
-        draft=${conversation.id}
+        name=${conversation.id}
         label=${t("Write a reply")}
         hint=${conversation.handed_off ? null : t("The assistant goes on answering until you take over.")}
         send=${(text) => post(`conversations/${conversation.id}/messages`, { text })}

@@ -35,6 +35,8 @@ async function stream(body, headers, show) {
     await pause(RESUME_SECONDS);
     await listen("GET", `turns/${exchange.turn_id}`, { headers, onEvent });
   }
+  // A customer is told no cost, so staff ask for it in their own name.
+  if (!exchange.answer.meta.usage) onEvent("done", await ask("GET", `turns/${exchange.turn_id}`));
 }
 
 function Exchange({ exchange: { prompt, draft, tools, answer, error, turn_id: turnId } }) {
@@ -47,7 +49,7 @@ function Exchange({ exchange: { prompt, draft, tools, answer, error, turn_id: tu
       ${answer &&
       html`<small class="row">
         <${Badge} of=${outcome} code=${answer.meta.outcome} />
-        <span>${dollars(answer.meta.usage.cost_usd)}</span>
+        ${answer.meta.usage && html`<span>${dollars(answer.meta.usage.cost_usd)}</span>`}
         <a href=${link(`turns/${turnId}`)}>${t("Inspect")}</a>
       </small>`}
     </div>
@@ -88,7 +90,7 @@ export function Playground() {
 
   return html`<${Page}
     title=${t("Playground")}
-    about=${t("A rehearsal: it reads real data and spends real money, but changes nothing and tells nobody.")}
+    about=${t("An evaluation: it reads real data and spends real money, but changes nothing and tells nobody.")}
     actions=${html`<button onClick=${restart}>${t("New conversation")}</button>`}
   >
     <div class="columns lopsided">
@@ -98,7 +100,7 @@ export function Playground() {
           ${!exchanges.length &&
           html`<${Empty} icon="flask-conical">${t("Ask what your customers would, in any language.")}<//>`}
         <//>
-        <${Composer} draft="playground" label=${t("Write a message")} send=${send} />
+        <${Composer} name="playground" label=${t("Write a message")} send=${send} />
       </div>
       <div class="stack">
         <${Card}>

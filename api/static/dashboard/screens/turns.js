@@ -14,7 +14,7 @@ function Result({ turn }) {
     ${turn.outcome && html`<${Badge} of=${outcome} code=${turn.outcome} />`}
     ${turn.ms === null && html`<${Badge} of=${status} code="executing" />`}
     ${turn.ceiling && html`<${Badge} of=${ceiling} code=${turn.ceiling} />`}
-    ${turn.evaluation && html`<span class="badge plain">${t("Rehearsal")}</span>`}
+    ${turn.evaluation && html`<span class="badge plain">${t("Evaluation")}</span>`}
   </span>`;
 }
 

@@ -1,11 +1,11 @@
 import { IconButton, html } from "./html.js";
 
 export function Composer({ conversation, words }) {
-  const { draft } = conversation;
+  const { typed } = conversation;
 
   function send(event) {
     event.preventDefault();
-    conversation.send(draft);
+    conversation.send(typed);
     conversation.type("");
     event.target.closest("form").querySelector("textarea").focus();
   }
@@ -17,18 +17,18 @@ export function Composer({ conversation, words }) {
 
   // The wrapper holds an unseen copy of the text, which makes the field grow with it.
   return html`<form class="composer" onSubmit=${send}>
-    <div class="field" data-text=${draft.slice(0, 2000)}>
+    <div class="field" data-text=${typed.slice(0, 2000)}>
       <textarea
         rows="1"
         dir="auto"
         enterkeyhint="send"
         aria-label=${words.message}
         placeholder=${words.placeholder}
-        value=${draft}
+        value=${typed}
         onInput=${(event) => conversation.type(event.target.value)}
         onKeyDown=${keyDown}
       />
     </div>
-    <${IconButton} type="submit" icon="up" label=${words.send} disabled=${!draft.trim()} />
+    <${IconButton} type="submit" icon="up" label=${words.send} disabled=${!typed.trim()} />
   </form>`;
 }

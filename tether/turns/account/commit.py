@@ -1,0 +1,194 @@
+"""The answer, its actions and its telemetry commit together, and the scratch goes."""
+
+import logging
+from dataclasses import replace
+
+from models.contracts.turn import Accounted, Ceiling, Outcome
+from models.tables.base import now
+from models.tables.conversations import Conversation
+from tether.actions import dialogue, staging
+from tether.actions.views import ActionView
+from tether.blocks import TextBlock, render
+from tether.conversations import handoff, messages, store
+from tether.events import log as events
+from tether.plumbing import changes, metrics
+from tether.plumbing.db import Database, Tx
+from tether.plumbing.settings import Settings
+from tether.routing.route import Route
+from tether.spend import ledger, meters, thresholds
+from tether.staff import notices as staff
+from tether.tenancy.plans import limits_of
+from tether.turns.account.meta import explain
+from tether.turns.account.wording import Wording, write
+from tether.turns.answer import Answer
+from tether.turns.drafts import PROGRESS
+from tether.turns.route import order
+from tether.turns.route.understanding import Languages, Thread, Understanding
+from tether.turns.scratch import Closed, OpenTurn, clear
+
+log = logging.getLogger(__name__)
+
+
+async def close(
+    db: Database,
+    settings: Settings,
+    turn: OpenTurn,
+    understanding: Understanding,
+    wording: Wording,
+    ceiling: Ceiling | None = None,
+) -> Accounted:
+    async with db.tenant(turn.tenant.id) as tx:
+        conversation, is_counted = await _hold(tx, turn, understanding)
+        wording, actions = await _enact(tx, turn, conversation, understanding, wording, settings)
+        spent = await ledger.spent_on(tx, turn.id)
+        answer = Answer(
+            turn_id=turn.id,
+            session_id=conversation.session_id,
+            response_id=wording.reply.response_id if wording.reply else None,
+            text=render(wording.blocks),
+            blocks=wording.blocks,
+            actions=actions,
+            meta=explain(turn, understanding, wording, ceiling, spent, settings),
+        )
+        # A turn that was refused before it cost anything does not count against the quota.
+        is_free = wording.outcome in ("busy", "over_budget") and not spent.cost_usd
+        await _store(tx, turn, conversation, understanding, wording, answer, is_free)
+        if is_free and is_counted:
+            await meters.uncount_turn(tx)
+        if wording.outcome == "over_budget":
+            await thresholds.report_exhausted(tx, await meters.read(tx), limits_of(turn.tenant))
+        is_followed = conversation.last_number > turn.row.number + 1
+        following = await order.next_in_line(tx, conversation.id) if is_followed else None
+    log.info("The turn ended: %s", wording.outcome)
+    metrics.turns.labels(wording.outcome).inc()
+    metrics.turn_seconds.observe((now() - turn.row.created_at).total_seconds())
+    if ceiling:
+        metrics.ceilings.labels(ceiling).inc()
+    confirmed = [action.id for action in actions if action.status == "executing"]
+    return Accounted(outcome=wording.outcome, confirmed=confirmed, next_turn_id=following)
+
+
+async def abandon(db: Database, settings: Settings, turn: OpenTurn) -> Outcome:
+    """Closes a turn that cannot be finished, relying on nothing that its steps left behind."""
+    conversation = turn.conversation
+    language = Languages(detected=conversation.language or "en", reply=conversation.reply_language)
+    understanding = Understanding(prompt="", route=Route(intent="question"), language=language)
+    wording = write(turn, understanding, "no_answer")
+    return (await close(db, settings, turn, understanding, wording)).outcome
+
+
+async def _hold(tx: Tx, turn: OpenTurn, understanding: Understanding) -> tuple[Conversation, bool]:
+    """Locks the conversation and then the turn, in the order that every writer takes them."""
+    conversation = await store.answering(tx, turn.conversation.id, **vars(understanding.language))
+    is_counted = await tx.value(
+        "select counted from turns where id = $1 and finished_at is null for no key update",
+        turn.id,
+    )
+    if conversation is None or is_counted is None:
+        raise Closed
+    return conversation, is_counted
+
+
+async def _enact(
+    tx: Tx,
+    turn: OpenTurn,
+    conversation: Conversation,
+    understanding: Understanding,
+    wording: Wording,
+    settings: Settings,
+) -> tuple[Wording, list[ActionView]]:
+    """Does what the wording says, and words the result."""
+    language = understanding.language.reply
+    if conversation.handed_off_at or wording.outcome == "handoff":
+        return await _hand_off(tx, turn, conversation, understanding), []
+    if wording.outcome == "action_decided":
+        outcome, blocks, actions = await dialogue.respond(
+            tx,
+            turn.owner,
+            understanding.prompt,
+            understanding.shown,
+            language,
+            is_reply=understanding.is_reply,
+        )
+        return Wording(outcome, blocks), actions
+    ttl = settings.action_ttl_seconds
+    proposed = [staging.build(conversation, turn.id, each, ttl) for each in wording.staged]
+    actions = await staging.stage(tx, proposed, dry_run=turn.row.evaluation)
+    asking = dialogue.ask(actions, language, after_model=wording.reply is not None)
+    return replace(wording, blocks=[*wording.blocks, *asking]), actions
+
+
+async def _hand_off(
+    tx: Tx, turn: OpenTurn, conversation: Conversation, understanding: Understanding
+) -> Wording:
+    """Whatever the model wrote is dropped. Once a person has spoken, Tether keeps silent."""
+    text = handoff.message(turn.profile.pack, understanding.language.reply)
+    if turn.row.evaluation:
+        return Wording("handoff", [TextBlock(text=text)])
+    if understanding.route.intent == "handoff" and await handoff.begin(
+        tx, conversation, turn.owner.actor
+    ):
+        await staff.handoff(tx, conversation_id=conversation.id)
+    for message in await messages.of_turn(tx, conversation.id, turn.id):
+        await messages.relay(tx, conversation, message)
+    is_attended = await handoff.has_staff_spoken(tx, conversation)
+    return Wording("handoff", [] if is_attended else [TextBlock(text=text)])
+
+
+async def _store(
+    tx: Tx,
+    turn: OpenTurn,
+    conversation: Conversation,
+    understanding: Understanding,
+    wording: Wording,
+    answer: Answer,
+    is_free: bool,
+) -> None:
+    row, body = turn.row, answer.model_dump(mode="json")
+    # If staff already had the conversation, the answer only says so, and is not kept as a message.
+    if not conversation.handed_off_at:
+        await tx.insert(
+            messages.build(
+                conversation,
+                "assistant",
+                answer.text,
+                answer.blocks,
+                position=row.number,
+                turn_id=turn.id,
+            )
+        )
+    await tx.execute(
+        """
+        update turns set finished_at = clock_timestamp(), outcome = $2, language = $3, ceiling = $4,
+            cost = $5, route = $6, answer = $7, streamed = $8, thread = $9,
+            counted = counted and not $10, idempotency_key = $11
+        where id = $1
+        """,
+        turn.id,
+        wording.outcome,
+        understanding.language.detected,
+        answer.meta.explain.ceiling,
+        answer.meta.usage.cost_usd,
+        understanding.route.model_dump(exclude={"matches"})
+        | {"opened_by": understanding.opened_by},
+        body,
+        wording.reply.text if wording.reply and row.delivery == "stream" else None,
+        _thread(wording, understanding),
+        is_free,
+        None if is_free and wording.outcome == "busy" else row.idempotency_key,
+    )
+    await clear(tx, turn.id)
+    if not row.evaluation:
+        await events.record(tx, "turn.completed", body, conversation_id=conversation.id)
+    await changes.announce(tx, conversation.id, PROGRESS)
+
+
+def _thread(wording: Wording, understanding: Understanding) -> Thread | None:
+    reply = wording.reply
+    if not (reply and reply.response_id and reply.usage) or reply.calls:
+        return None
+    return Thread(
+        response_id=reply.response_id,
+        messages=len(understanding.history) + 2,
+        tokens=reply.usage.input_tokens + reply.usage.output_tokens,
+    )

@@ -1,0 +1,58 @@
+"""The `meta` of an answer: how it came about and what it cost."""
+
+from models.contracts.turn import Ceiling
+from tether.plumbing.settings import Settings
+from tether.spend.ledger import Spent
+from tether.turns import notices
+from tether.turns.account.wording import Wording, all_calls
+from tether.turns.answer import (
+    CallExplained,
+    Explanation,
+    MemoryExplained,
+    Meta,
+    RouteExplained,
+    Source,
+)
+from tether.turns.route.understanding import Understanding
+from tether.turns.scratch import OpenTurn
+
+
+def explain(
+    turn: OpenTurn,
+    understanding: Understanding,
+    wording: Wording,
+    ceiling: Ceiling | None,
+    spent: Spent,
+    settings: Settings,
+) -> Meta:
+    language = understanding.language
+    if not wording.reply:
+        language = language.model_copy(update={"reply": notices.spoken(language.reply)})
+    sources = [Source.model_validate(each, from_attributes=True) for each in wording.passages]
+    used_model = wording.reply or (wording.outcome == "no_answer" and spent.output_tokens)
+    return Meta(
+        outcome=wording.outcome,
+        model=settings.model_for(deep=turn.row.deep) if used_model else None,
+        preview=understanding.preview,
+        language=language,
+        knowledge=list(dict.fromkeys(source.title for source in sources)),
+        sources=sources if settings.include_sources_in_meta else None,
+        usage=spent,
+        explain=Explanation(
+            route=RouteExplained.model_validate(understanding.route, from_attributes=True),
+            memory=MemoryExplained(
+                owner=turn.owner.kind,
+                prior_messages=len(understanding.history),
+                preference_keys=list(understanding.preferences),
+            ),
+            tool_calls=[
+                CallExplained(
+                    name=called.tool,
+                    **called.result.model_dump(include={"status", "attempts", "ms"}),
+                    arguments=called.result.arguments if turn.row.evaluation else None,
+                )
+                for called in all_calls(turn)
+            ],
+            ceiling=ceiling,
+        ),
+    )

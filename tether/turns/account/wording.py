@@ -1,0 +1,108 @@
+"""What a turn has to say, gathered from its scratch and not yet committed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, takewhile
+
+from models.contracts.turn import DIRECT_ROUND, Outcome
+from tether import blocks
+from tether.actions.staging import Write
+from tether.blocks import Block, TextBlock
+from tether.direct import answers
+from tether.knowledge.retrieval import Passage
+from tether.llm.exchange import Reply
+from tether.turns import notices
+from tether.turns.ground import Grounding
+from tether.turns.loop import direct, tools
+from tether.turns.loop.tools import Called
+from tether.turns.route.understanding import Understanding
+from tether.turns.scratch import GROUNDING, OpenTurn, reply_key
+
+
+@dataclass(frozen=True)
+class Wording:
+    outcome: Outcome
+    blocks: Sequence[Block] = ()
+    staged: Sequence[Write] = ()
+    passages: Sequence[Passage] = ()
+    reply: Reply | None = None  # The model's last, when the words are the model's.
+
+
+def write(turn: OpenTurn, understanding: Understanding, outcome: Outcome) -> Wording:
+    """For a handoff or a decision it is empty: those are worded as they are committed."""
+    language = understanding.language.reply
+    match outcome:
+        case "answered":
+            return _by_model(turn) or write(turn, understanding, "no_answer")
+        case "direct":
+            return _direct(turn, understanding) or write(turn, understanding, "no_answer")
+        case "handoff" | "action_decided":
+            return Wording(outcome)
+        case "out_of_scope" if turn.profile.pack.out_of_scope_message:
+            text = turn.profile.pack.out_of_scope_message
+        case "greeting" if understanding.route.thanks:
+            text = notices.FAREWELL.say(language)
+        case "no_answer" if not _model_rounds(turn) and _is_for_customers(turn, understanding):
+            text = notices.SIGN_IN.say(language)
+        case _:
+            text = notices.BY_OUTCOME[outcome].say(language)
+    return Wording(outcome, [TextBlock(text=text)])
+
+
+def all_calls(turn: OpenTurn) -> list[Called]:
+    rounds = [*_model_rounds(turn), DIRECT_ROUND]
+    return [called for round in rounds for called in tools.of_round(turn, round)]
+
+
+def _model_rounds(turn: OpenTurn) -> list[int]:
+    return list(takewhile(lambda round: reply_key(round) in turn.scratch, count(1)))
+
+
+def _is_for_customers(turn: OpenTurn, understanding: Understanding) -> bool:
+    """Whether a visitor asked about a domain that only signing in would open."""
+    tools = [t for t in turn.profile.tools.values() if t.domain in understanding.route.domains[:1]]
+    return (
+        turn.owner.kind == "visitor"
+        and any(tool.is_open_to("customer") for tool in tools)
+        and not any(tool.is_open_to("visitor") for tool in tools)
+    )
+
+
+def _by_model(turn: OpenTurn) -> Wording | None:
+    passages = turn.need(GROUNDING, Grounding).passages
+    reply = turn.need(reply_key(max(_model_rounds(turn), default=1)), Reply)
+    written, staged = blocks.parse(reply.text), _staged(turn, all_calls(turn))
+    return Wording("answered", written, staged, passages, reply) if written or staged else None
+
+
+def _direct(turn: OpenTurn, understanding: Understanding) -> Wording | None:
+    language = understanding.language.reply
+    match direct.plan(turn):
+        case answers.Quote() as quote:
+            return _quoted(quote, language)
+        case answers.Ask() as ask:
+            return Wording("direct", answers.asked(ask, language))
+        case answers.Use(tool) if called := tools.of_round(turn, DIRECT_ROUND):
+            if staged := _staged(turn, called):
+                return Wording("direct", staged=staged)
+            result, passages = called[0].result, turn.need(GROUNDING, Grounding).passages
+            if result.status == "ok" and (found := answers.found(tool, result.text, language)):
+                return Wording("direct", found)
+            # "What does delivery cost?" reads as a search for a product, and a document answers it.
+            if instead := answers.quote(understanding.prompt, passages):
+                return _quoted(instead, language)
+            if result.status == "ok" or result.http_status == 404:  # A failure would prove nothing.
+                return Wording("direct", [TextBlock(text=answers.NOT_FOUND.say(language))])
+    return None
+
+
+def _quoted(quote: answers.Quote, language: str) -> Wording:
+    return Wording("direct", answers.quoted(quote.passage, language), passages=[quote.passage])
+
+
+def _staged(turn: OpenTurn, called: list[Called]) -> list[Write]:
+    return [
+        Write(turn.profile.tools[each.tool], each.result.arguments or {})
+        for each in called
+        if each.result.status == "staged"
+    ]

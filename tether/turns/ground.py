@@ -1,0 +1,60 @@
+"""The third step: the documents and live context that the answer may draw on."""
+
+import asyncio
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from tether.context import sections, snapshot
+from tether.knowledge.retrieval import Passage, Retriever
+from tether.plumbing.db import Database
+from tether.plumbing.settings import Settings
+from tether.tools.dispatch import Dispatcher
+from tether.turns.route.understanding import Understanding
+from tether.turns.scratch import OpenTurn
+
+
+class Grounding(BaseModel, frozen=True):
+    passages: list[Passage] = []
+    context: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Grounder:
+    db: Database
+    retriever: Retriever
+    dispatcher: Dispatcher
+    settings: Settings
+
+    async def ground(self, turn: OpenTurn, understanding: Understanding) -> Grounding:
+        passages, context = await asyncio.gather(
+            self._passages(turn, understanding), self._context(turn, understanding)
+        )
+        return Grounding(passages=passages, context=context)
+
+    async def _passages(self, turn: OpenTurn, understanding: Understanding) -> list[Passage]:
+        if not understanding.has_documents:
+            return []
+        # "And to Batumi?" finds nothing without the question that it follows. With no model, that
+        # would only quote the same passage again.
+        question = "\n".join(understanding.asked()[: 2 if self.settings.has_model else 1])
+        return await self.retriever.retrieve(
+            turn.tenant, question, turn.owner.kind, turn_id=turn.id
+        )
+
+    async def _context(self, turn: OpenTurn, understanding: Understanding) -> dict[str, str]:
+        is_wanted = turn.row.include_context and understanding.route.intent != "navigation"
+        if not (is_wanted and self.settings.has_model):
+            return {}
+        async with self.db.statement() as tx:
+            wanted = await sections.load(tx, turn.tenant.id, turn.owner.kind)
+        return await snapshot.assemble(
+            self.db,
+            self.dispatcher,
+            self.settings,
+            turn.tenant,
+            wanted,
+            turn.owner,
+            turn.conversation.session_id,
+            turn.id,
+        )

@@ -1,0 +1,55 @@
+"""The right to buy one round's reply. It lasts as long as the worker that took it lives."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from uuid import UUID, uuid4
+
+from pydantic import BaseModel
+
+from tether.plumbing.db import Database, through_outage
+from tether.plumbing.presence import Presence
+from tether.spend import ledger
+from tether.turns import scratch
+from tether.turns.scratch import OpenTurn, OpenTurns, reply_key
+
+
+class Lease(BaseModel, frozen=True):
+    id: UUID
+    worker_id: int
+
+
+@dataclass(frozen=True)
+class Leases:
+    db: Database
+    turns: OpenTurns
+    presence: Presence
+
+    @asynccontextmanager
+    async def take(self, turn: OpenTurn, round: int) -> AsyncIterator[bool]:
+        """Gives False if another attempt holds it.
+
+        A lease whose call stored a reply is never given back. Otherwise an attempt that looked for
+        the reply a moment too early could take the lease, and buy the reply again.
+        """
+        key, mine = f"lease:{round}", Lease(id=uuid4(), worker_id=self.presence.id)
+        if (held := await self.turns.keep(turn, key, mine)) != mine:
+            await through_outage(partial(self._free_if_dead, turn, key, held))
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            if reply_key(round) not in turn.scratch:
+                await through_outage(partial(self._give_back, turn, key, mine))
+
+    async def _free_if_dead(self, turn: OpenTurn, key: str, lease: Lease) -> None:
+        async with self.db.tenant(turn.tenant.id) as tx:
+            is_dead = not await self.presence.sees(tx, lease.worker_id)
+            if is_dead and await scratch.discard(tx, turn, key, lease):
+                await ledger.settle_abandoned(tx, turn.tenant, turn.id)
+
+    async def _give_back(self, turn: OpenTurn, key: str, lease: Lease) -> None:
+        async with self.db.tenant(turn.tenant.id) as tx:
+            await scratch.discard(tx, turn, key, lease)

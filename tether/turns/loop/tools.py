@@ -1,0 +1,143 @@
+"""One call of a tool, checked and then run or staged. A write never runs here."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+from uuid import uuid5
+
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from models.contracts.turn import CALL_ATTEMPTS, FailedToolCall, ToolCall
+from tether.llm.exchange import Call, Reply
+from tether.plumbing.errors import TryAgain
+from tether.tools import schemas
+from tether.tools.dispatch import Dispatcher, Invocation
+from tether.turns.scratch import OpenTurn, OpenTurns, reply_key, result_key
+
+MOST_IN_A_ROUND = 24
+# Stands for a name that the model made up, which could quote a person and so stays out of Temporal.
+UNKNOWN_TOOL = "unknown"
+# A retry needs at least this long before the deadline.
+RETRY_SECONDS = 1
+
+STAGED = (
+    "Staged, not run: nothing has happened yet. It runs only if {approver} approves it, and Tether"
+    " asks for that under your answer. Say briefly that it awaits approval."
+)
+
+
+class Result(BaseModel, frozen=True):
+    status: str
+    text: str  # What the model is told.
+    attempts: int = 0
+    ms: int = 0
+    http_status: int | None = None
+    arguments: dict[str, Any] | None = None  # As validated and bound.
+
+
+NOT_RUN = Result(
+    status="skipped", text="Error: not run. There was no time, or the round had too many calls."
+)
+
+
+@dataclass(frozen=True)
+class Called:
+    tool: str
+    result: Result
+
+
+def name_of(call: Call, turn: OpenTurn) -> str:
+    return call.name if call.name in turn.profile.tools else UNKNOWN_TOOL
+
+
+def of_round(turn: OpenTurn, round: int) -> list[Called]:
+    reply = turn.find(reply_key(round), Reply) or Reply()
+    return [
+        Called(name_of(call, turn), turn.find(result_key(round, index), Result) or NOT_RUN)
+        for index, call in enumerate(reply.calls)
+    ]
+
+
+@dataclass(frozen=True)
+class Tools:
+    turns: OpenTurns
+    dispatcher: Dispatcher
+
+    async def call(self, step: ToolCall, attempt: int) -> Result:
+        """One attempt, unless an earlier one has left a result. Raises TryAgain."""
+        key = result_key(step.round, step.index)
+        turn = await self.turns.load(step, [reply_key(step.round), key])
+        return turn.find(key, Result) or await self.turns.keep(
+            turn, key, await self._run(turn, step, attempt)
+        )
+
+    async def give_up(self, step: FailedToolCall) -> Result:
+        """Fixes the result of a call whose attempts have run out, so no late one can change it."""
+        keys = [_failure_key(step, attempt) for attempt in range(1, CALL_ATTEMPTS + 1)]
+        turn = await self.turns.load(step, keys)
+        failures = [failure for key in keys if (failure := turn.find(key, Result))]
+        if failures and not step.timed_out:
+            result = failures[-1]
+        else:
+            attempts = CALL_ATTEMPTS if step.is_exhausted else min(len(failures) + 1, CALL_ATTEMPTS)
+            text = "Error: the host did not answer in time."
+            result = Result(status="timeout", text=text, attempts=attempts, ms=step.ms)
+        return await self.turns.keep(turn, result_key(step.round, step.index), result)
+
+    async def _run(self, turn: OpenTurn, step: ToolCall, attempt: int) -> Result:
+        call = turn.need(reply_key(step.round), Reply).calls[step.index]
+        if turn.is_handed_off:
+            return NOT_RUN
+        if call.name not in turn.eligible:
+            return Result(status="not_offered", text="Error: there is no such tool here.")
+        tool = turn.profile.tools[call.name]
+        try:
+            arguments = from_json(call.arguments.strip() or "{}", allow_inf_nan=False)
+        except ValueError:
+            return _invalid("they are not JSON")
+        if isinstance(arguments, dict):
+            arguments = tool.bound(arguments, turn.owner)
+        if problems := schemas.problems(tool.parameters, arguments):
+            return _invalid(problems)
+        if tool.kind == "write":
+            text = STAGED.format(
+                approver="a member of staff" if tool.approval == "staff" else "the user"
+            )
+            return Result(status="staged", text=text, arguments=arguments)
+        # The arguments are in the key: a turn that begins again may put another call in this place.
+        key = uuid5(turn.id, f"{step.round}:{step.index}:{call.name}:{call.arguments}")
+        session_id = turn.conversation.session_id
+        invocation = Invocation(
+            turn.tenant, tool, arguments, turn.owner, session_id, turn.id, str(key)
+        )
+        return await self._read(turn, step, attempt, invocation)
+
+    async def _read(
+        self, turn: OpenTurn, step: ToolCall, attempt: int, invocation: Invocation
+    ) -> Result:
+        if (seconds := min(step.seconds, step.seconds_left())) <= 0:
+            return NOT_RUN
+        began = time.monotonic()
+        tried = await self.dispatcher.send(invocation, seconds)
+        result = Result(
+            status=tried.status,
+            text=tried.text if tried.status == "ok" else f"Error: {tried.text}",
+            attempts=attempt,
+            ms=round((time.monotonic() - began) * 1000),
+            http_status=tried.http_status,
+            arguments=invocation.arguments,
+        )
+        if tried.is_worth_retrying and step.seconds_left() > RETRY_SECONDS:
+            # If no attempt follows, the model is told this. The host's words cannot go by Temporal.
+            await self.turns.keep(turn, _failure_key(step, attempt), result)
+            raise TryAgain(tried.status)
+        return result
+
+
+def _failure_key(step: ToolCall, attempt: int) -> str:
+    return f"failure:{step.round}:{step.index}:{attempt}"
+
+
+def _invalid(why: str) -> Result:
+    return Result(status="invalid_arguments", text=f"Error: the arguments are invalid: {why}.")

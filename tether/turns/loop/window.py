@@ -1,0 +1,56 @@
+"""Cuts a request down to the model's window. A call is never parted from its result."""
+
+from dataclasses import replace
+
+from tether.llm import sizes
+from tether.llm.exchange import Request, Round
+
+# Prose takes three or four bytes a token; digits and identifiers can take as few as this.
+BYTES_PER_TOKEN = 2
+HISTORY_SHARE = 0.25  # Of the room, when the tool results could fill it all.
+SHORTEST_RESULT = 200
+CUT = " [cut: the rest did not fit]"
+
+
+def size(context_tokens: int, output_tokens: int) -> int:
+    """The bytes that a request may have."""
+    return BYTES_PER_TOKEN * max(context_tokens - output_tokens, context_tokens // 2)
+
+
+def fit(request: Request, limit: int) -> Request:
+    """Drops the oldest messages and shortens the longest results."""
+    excess = sizes.of_request(request) - limit
+    if excess <= 0:
+        return request
+    *history, question = request.messages
+    result_sizes = [len(result.encode()) for done in request.rounds for result in done.results]
+    history_size = sum(sizes.of_text(message.text) for message in history)
+    room = history_size + sum(result_sizes) - excess
+
+    while history and history_size > max(room - sum(result_sizes), room * HISTORY_SHARE):
+        history_size -= sizes.of_text(history.pop(0).text)
+    longest = _level(result_sizes, room - history_size)
+    return replace(
+        request,
+        messages=[*history, question],
+        rounds=[
+            Round(r.reply, [_cut(each, longest) for each in r.results]) for r in request.rounds
+        ],
+    )
+
+
+def _level(lengths: list[int], room: int) -> int:
+    """The greatest length that all can be held to and still fit."""
+    for index, length in enumerate(sorted(lengths)):
+        share = room // (len(lengths) - index)
+        if length > share:
+            return max(share, SHORTEST_RESULT)
+        room -= length
+    return max(lengths, default=0)
+
+
+def _cut(result: str, longest: int) -> str:
+    encoded = result.encode()
+    if len(encoded) <= longest:
+        return result
+    return encoded[: longest - len(CUT)].decode(errors="ignore") + CUT
