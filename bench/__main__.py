@@ -1,78 +1,120 @@
-"""One turn (model, two parallel tools, model) in Tether and in three frameworks, side by side.
+"""Two workloads in Tether and in three frameworks, side by side.
 
-The last line of standard output is JSON: each one's CPU milliseconds a turn, over all processes.
+The last line of standard output is JSON: for each workload, each figure by system.
 """
 
 import argparse
 import json
 import sys
+import tempfile
+import time
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
-import uvloop
-
 from bench.rig import frameworks
-from bench.rig.load import Figures, System, measure
+from bench.rig.figures import Figures, Round, figures
+from bench.rig.load import TAIL_SECONDS, System, measure, warm_up
 from bench.rig.processes import workspace
-from bench.rig.stand_ins import stand_ins
-from bench.turn import WARM_UP_TURNS, tether
+from bench.rig.report import table
+from bench.rig.stand_ins import StandIns, stand_ins
+from bench.rig.workloads import WORKLOADS, Workload
+from bench.turn import tether
 
-CONCURRENCY = 8
-SLOW_MODEL_SECONDS = 2
-
-Results = dict[str, Figures]
-
-
-def interleave(systems: dict[str, System], rounds: int, turns: int, concurrency: int) -> Results:
-    """The systems take turns, and each round another goes first, so drift falls on all alike."""
-    results: Results = defaultdict(Figures)
-    names = list(systems)
-    for round in range(rounds):
-        print(f"Round {round + 1} of {rounds}, {concurrency} at once", file=sys.stderr)
-        first = round % len(names)
-        for name in names[first:] + names[:first]:
-            uvloop.run(measure(systems[name], turns, concurrency, results[name]))
-    return results
+SYSTEMS = ("tether", *frameworks.NAMES)
+COMPARED = ("waiting", "streamed")
+REPEATED = "waiting"
+BUDGET_SECONDS = 570
+STOPPING_SECONDS = 3
+ROUND_MARGIN = 1.15  # A round is repeated if there is time for it to take this much longer.
 
 
-def show(title: str, results: Results) -> None:
-    print(f"\n{title}")
-    print(f"{'':24}{'p50 ms':>8}{'p95 ms':>8}{'turns/s':>9}{'peak MB':>9}{'CPU ms':>8}")
-    for name, figures in results.items():
-        shares = ", ".join(f"{process} {figures.cpu_ms(process):.0f}" for process in figures.cpu)
-        print(
-            f"{name:24}{figures.latency_ms(50):8.0f}{figures.latency_ms(95):8.0f}"
-            f"{figures.turns_a_second:9.1f}{figures.peak_mb.total():9.0f}{figures.cpu_ms():8.1f}"
-            f"  ({shares})",
-            flush=True,
-        )
+@dataclass
+class Comparison:
+    """Each round has fresh processes and servers, and nothing else runs beside them. So no
+    system pays for another's idling, or for turns that an earlier round left open."""
+
+    folder: Path
+    outside: StandIns
+    workloads: dict[str, Workload]
+    deadline: float
+    rounds: dict[tuple[str, str], list[Round]] = field(default_factory=lambda: defaultdict(list))
+
+    def run(self, systems: list[str], most_rounds: int) -> None:
+        """Every workload once, then more rounds of one while time is left."""
+        runs = [(name, system) for name in self.workloads for system in systems]
+        took: dict[str, float] = defaultdict(float)
+        for done, (name, system) in enumerate(runs):
+            took[name] += self._round(name, system, runs_left=len(runs) - done)
+        for number in range(1, most_rounds if REPEATED in self.workloads else 0):
+            if self._seconds_left() < took[REPEATED] * ROUND_MARGIN:
+                return
+            first = number % len(systems)  # Another goes first, so drift falls on all alike.
+            for system in systems[first:] + systems[:first]:
+                self._round(REPEATED, system, runs_left=1)
+
+    def _round(self, name: str, system: str, runs_left: int) -> float:
+        began, workload = time.monotonic(), self.workloads[name]
+        with self._start(system, workload) as running:
+            warm_up(running, self.outside, workload)
+            limit = min(workload.limit_seconds, self._share(runs_left))
+            result = measure(running, self.outside, replace(workload, limit_seconds=limit))
+        self.rounds[name, system].append(result)
+        took = time.monotonic() - began
+        answered = f"{len(result.latencies)} of {result.sent}"
+        print(f"{name}, {system}: {answered} answered, in {took:.0f} s all told", file=sys.stderr)
+        return took
+
+    def _start(self, system: str, workload: Workload) -> AbstractContextManager[System]:
+        folder = Path(tempfile.mkdtemp(prefix=f"{system}-", dir=self.folder))
+        if system == "tether":
+            return tether(folder, self.outside, workload.turns)
+        return frameworks.framework(system, folder, self.outside)
+
+    def _share(self, runs_left: int) -> float:
+        return max(self._seconds_left() / runs_left - TAIL_SECONDS - STOPPING_SECONDS, 1)
+
+    def _seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+
+def by_figure(systems: dict[str, Figures]) -> dict[str, dict[str, object]]:
+    return {
+        figure.name: {name: getattr(each, figure.name) for name, each in systems.items()}
+        for figure in fields(Figures)
+    }
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
+    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=COMPARED)
+    parser.add_argument("--turns", type=int, help="instead of each workload's own number")
+    parser.add_argument("--rounds", type=int, default=5, help=f"of `{REPEATED}`, at most")
+    parser.add_argument("--seconds", type=float, default=BUDGET_SECONDS, help="for the whole run")
+    parser.add_argument("--limit", type=float, help="seconds, instead of each workload's own limit")
+    parser.add_argument("--keep", type=Path, help="a folder in which to leave data and logs")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10)
-    parser.add_argument("--turns", type=int, default=40, help="in a round, for each system")
-    parser.add_argument("--crowd", type=int, default=200, help="turns at once on the slow model")
-    parser.add_argument("--keep", type=Path, help="a folder in which to leave data and logs")
-    flags = parser.parse_args()
-    frameworks.install()
-    with workspace(flags.keep) as folder, stand_ins(folder) as outside, ExitStack() as running:
-        starting = {"tether": tether(folder / "tether", outside, apart=False)} | {
-            name: frameworks.framework(name, folder / name, outside) for name in frameworks.NAMES
-        }
-        systems = {name: running.enter_context(each) for name, each in starting.items()}
-        interleave(systems, 1, WARM_UP_TURNS, CONCURRENCY)
-
-        few = max(flags.turns // 8, 2)
-        show("One turn at a time", interleave(systems, flags.rounds, few, 1))
-        loaded = interleave(systems, flags.rounds, flags.turns, CONCURRENCY)
-        show(f"{CONCURRENCY} turns at once", loaded)
-        outside.delay_model(SLOW_MODEL_SECONDS)
-        crowded = interleave(systems, 1, flags.crowd, flags.crowd)
-        show(f"{flags.crowd} turns at once, {SLOW_MODEL_SECONDS} s for each model call", crowded)
-    cpu_ms = {name: round(figures.cpu_ms(), 1) for name, figures in loaded.items()}
-    print(json.dumps({"cpu_ms_per_turn": cpu_ms}))
+    flags = arguments()
+    deadline = time.monotonic() + flags.seconds
+    sizes = {"turns": flags.turns, "limit_seconds": flags.limit}
+    given = {name: size for name, size in sizes.items() if size}
+    workloads = {name: replace(WORKLOADS[name], **given) for name in flags.workloads}
+    if flags.systems != ["tether"]:
+        frameworks.install()
+    with workspace(flags.keep) as folder, stand_ins(folder) as outside:
+        comparison = Comparison(folder, outside, workloads, deadline)
+        comparison.run(flags.systems, flags.rounds)
+    summary = {}
+    for name, workload in workloads.items():
+        systems = {system: figures(comparison.rounds[name, system]) for system in flags.systems}
+        print(f"\n{name}: {workload}\n{table(systems)}")
+        summary[name] = by_figure(systems)
+    print(json.dumps(summary))
 
 
 if __name__ == "__main__":

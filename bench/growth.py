@@ -17,7 +17,8 @@ import uvloop
 
 from bench.rig.deployment import Deployment, Tenant, deployment, tool
 from bench.rig.processes import peak_growth_mb, workspace
-from bench.rig.stand_ins import TOOLS, question, right_answer, stand_ins
+from bench.rig.stand_ins import stand_ins
+from bench.rig.workloads import INSTANT, TOOLS, question
 
 REPEATS = 15
 RARE = 20  # The oldest conversations, each of its own customer, are those that filters find.
@@ -102,7 +103,7 @@ def jobs(http: httpx2.Client, tenant: Tenant) -> dict[str, Job]:
     def turn(customer: str, **fields: str) -> None:
         body = {"prompt": question(1042), **fields}
         answer = http.post("chat", json=body, headers=tenant.customer(customer))
-        assert answer.json()["text"] == right_answer(1042), answer.text
+        assert answer.json()["text"] == INSTANT.right_answer(1042), answer.text
 
     return {
         **{path: get(path) for path in LISTS},

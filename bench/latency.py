@@ -22,10 +22,13 @@ import psutil
 import uvloop
 from starlette.responses import StreamingResponse
 
+from bench.rig.chat import WrongAnswer
 from bench.rig.deployment import Deployment, deployment, tool
-from bench.rig.load import System, WrongAnswer, ask, client
+from bench.rig.load import System, ask, client
 from bench.rig.processes import workspace
-from bench.rig.stand_ins import TOOLS, next_step, question, tool_result
+from bench.rig.provider import next_step
+from bench.rig.stand_ins import tool_result
+from bench.rig.workloads import TOOLS, question
 from cli.stack.process import Server
 from tests.peers import dialects
 from tests.peers.host import PlayedHost, played_host

@@ -1,23 +1,40 @@
-"""What one turn costs in Tether alone, process by process: model, two parallel tools, model."""
+"""What a workload costs in Tether alone, process by process, and whether its ledger is right."""
 
 import argparse
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import uvloop
+import httpx2
 
-from bench.rig.deployment import deployment, tool
-from bench.rig.load import Figures, System, measure
-from bench.rig.processes import workspace
-from bench.rig.stand_ins import TOOLS, StandIns, stand_ins
+from bench.rig.deployment import PRICE, Tenant, deployment, tool
+from bench.rig.figures import figures
+from bench.rig.load import System, measure, warm_up
+from bench.rig.processes import cpu_seconds, workspace
+from bench.rig.provider import Record
+from bench.rig.report import table
+from bench.rig.stand_ins import StandIns, stand_ins
+from bench.rig.workloads import TOOLS, WORKLOADS
 
-CUSTOMERS = 100
-WARM_UP_TURNS = 20
+CUSTOMERS = 100  # Of each tenant.
+TURNS_A_TENANT = 200  # A tenant may have only 250 open.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tether(System):
+    tenants: list[Tenant]
+
+    def ledger_usd(self) -> float:
+        with httpx2.Client(base_url=self.url, timeout=60, trust_env=False) as http:
+            keys = ({"X-Api-Key": tenant.secret_key} for tenant in self.tenants)
+            usages = (http.get("/v1/usage", headers=key).raise_for_status().json() for key in keys)
+            return sum(float(usage["spend_usd"]) for usage in usages)
 
 
 @contextmanager
-def tether(folder: Path, outside: StandIns, *, apart: bool) -> Iterator[System]:
+def tether(folder: Path, outside: StandIns, turns: int, *, apart: bool = False) -> Iterator[Tether]:
     with deployment(folder, outside.provider_url) as deployed:
         if apart:
             own = {"API": deployed.api().pid, "worker": deployed.worker().pid}
@@ -26,42 +43,43 @@ def tether(folder: Path, outside: StandIns, *, apart: bool) -> Iterator[System]:
         servers = {
             "Postgres": deployed.postgres.server.pid,
             "Temporal": deployed.temporal.server.pid,
-            "stand-ins": outside.pid,
         }
-        tenant = deployed.tenant([tool(name, outside.host_url) for name in TOOLS])
-        customers = [tenant.customer(str(number)) for number in range(CUSTOMERS)]
-        yield System(deployed.url, own, servers, lambda order: customers[order % CUSTOMERS])
+        tools = [tool(name, outside.host_url) for name in TOOLS]
+        tenants = [deployed.tenant(tools) for _ in range(math.ceil(turns / TURNS_A_TENANT))]
+        customers = [each.customer(str(number)) for number in range(CUSTOMERS) for each in tenants]
+
+        def headers(order: int) -> dict[str, str]:
+            return customers[order % len(customers)]
+
+        yield Tether(deployed.url, own, servers, headers, tenants=tenants)
 
 
-def show(figures: Figures) -> None:
-    print(f"{'':16}{'CPU ms':>8}{'peak MB':>9}")
-    for name in figures.cpu:
-        memory = f"{figures.peak_mb[name]:9.0f}" if name in figures.peak_mb else ""
-        print(f"{name:16}{figures.cpu_ms(name):8.1f}{memory}")
-    print(f"{'sum':16}{figures.cpu_ms():8.1f}")
-    print(
-        f"p50 {figures.latency_ms(50):.0f} ms, p95 {figures.latency_ms(95):.0f} ms,"
-        f" {figures.turns_a_second:.1f} turns a second"
-    )
+def bill_usd(record: Record) -> float:
+    return (record.input_tokens * PRICE["input"] + record.output_tokens * PRICE["output"]) / 1e6
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=200)
-    parser.add_argument("--concurrency", type=int, default=8)
+    parser.add_argument("workload", choices=WORKLOADS)
+    parser.add_argument("--turns", type=int, help="instead of the workload's own number")
     parser.add_argument("--apart", action="store_true", help="`tether api` and `tether worker`")
-    parser.add_argument("--model-seconds", type=float, default=0, help="each model call's delay")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave data and logs")
     flags = parser.parse_args()
+    workload = WORKLOADS[flags.workload]
+    workload = replace(workload, turns=flags.turns or workload.turns)
     with (
         workspace(flags.keep) as folder,
         stand_ins(folder) as outside,
-        tether(folder / "tether", outside, apart=flags.apart) as system,
+        tether(folder / "tether", outside, workload.turns, apart=flags.apart) as system,
     ):
-        uvloop.run(measure(system, WARM_UP_TURNS, flags.concurrency))
-        outside.delay_model(flags.model_seconds)
-        print(f"{flags.turns} turns, {flags.concurrency} at once. Ids: {system.own}", flush=True)
-        show(uvloop.run(measure(system, flags.turns, flags.concurrency)))
+        warm_up(system, outside, workload)
+        spent, played = system.ledger_usd(), cpu_seconds(outside.pid)
+        print(f"{workload}\nIds: {system.processes}", flush=True)
+        result = measure(system, outside, workload)
+        print(table({"tether": figures([result])}), flush=True)
+        played, spent = cpu_seconds(outside.pid) - played, system.ledger_usd() - spent
+    print(f"The stand-ins took another {1000 * played / workload.turns:.1f} CPU ms a turn.")
+    print(f"The ledger has ${spent:.6f}; the provider billed ${bill_usd(result.provider):.6f}.")
 
 
 if __name__ == "__main__":

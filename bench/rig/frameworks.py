@@ -51,4 +51,4 @@ def framework(name: str, folder: Path, outside: StandIns) -> Iterator[System]:
         command = [PYTHON, "-m", f"bench.frameworks.{name}"]
         with process(folder / f"{name}.log", command, lambda: listening(port), variables) as front:
             own = {"API and worker": front.pid}
-            yield System(f"http://{HOST}:{port}", own, servers | {"stand-ins": outside.pid})
+            yield System(f"http://{HOST}:{port}", own, servers)

@@ -1,103 +1,110 @@
-"""Sends the measured turn to a system, checks each answer, and adds up what it cost."""
+"""Sends a workload to a system, checks each answer, and notes what it cost."""
 
 import asyncio
 import ssl
-import statistics
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import count, islice
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
 
 import httpx2
+import uvloop
 
-from bench.rig.processes import cpu_seconds, resident_mb
-from bench.rig.stand_ins import question, right_answer
+from bench.rig.chat import WrongAnswer, chat
+from bench.rig.figures import Round
+from bench.rig.processes import cpu_seconds, family_mb
+from bench.rig.stand_ins import StandIns
+from bench.rig.workloads import INSTANT, Workload, question
 
-# Work that a system does after it has answered is still the turn's.
-TAIL_SECONDS = 0.5
+# Work that a server does after the answers, such as Temporal's timers, is still the turns'.
+TAIL_SECONDS = 5
+SETTLE_SECONDS = 1  # Between the warm-up and the measurement.
+MEMORY_SAMPLE_SECONDS = 1
 
 _orders = count(1000)
 _tls = ssl.create_default_context()  # Unused, but each client would take 20 ms to load its own.
 
 
-class WrongAnswer(Exception):
-    """A figure for turns that failed would mean nothing."""
-
-
 @dataclass(frozen=True)
 class System:
-    """It answers `POST /v1/chat {"prompt"}` with `{"text"}`. Processes are ids by name."""
+    """It serves `POST /v1/chat` as docs/chat.md describes. Processes are ids by name."""
 
     url: str
     own: dict[str, int]
     servers: dict[str, int]
     headers: Callable[[int], dict[str, str]] = lambda order: {}
 
-
-@dataclass
-class Figures:
-    """Totals over any number of rounds."""
-
-    latencies: list[float] = field(default_factory=list)
-    seconds: float = 0
-    cpu: Counter[str] = field(default_factory=Counter)
-    peak_mb: Counter[str] = field(default_factory=Counter)
-
-    def cpu_ms(self, name: str | None = None) -> float:
-        """Per turn, of one process or of all."""
-        return 1000 * (self.cpu[name] if name else self.cpu.total()) / len(self.latencies)
-
-    def latency_ms(self, percentile: int) -> float:
-        cuts = statistics.quantiles(self.latencies, n=100, method="inclusive")
-        return 1000 * cuts[percentile - 1]
-
     @property
-    def turns_a_second(self) -> float:
-        return len(self.latencies) / self.seconds
+    def processes(self) -> dict[str, int]:
+        return self.own | self.servers
 
 
 def client(url: str, timeout: float = 120) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(base_url=url, timeout=timeout, verify=_tls, trust_env=False)
 
 
-async def ask(http: httpx2.AsyncClient, system: System) -> float:
-    """The seconds that one turn took, in a new conversation."""
+async def ask(http: httpx2.AsyncClient, system: System) -> None:
+    """One turn in a new conversation, which must be answered."""
     order = next(_orders)
     body, headers = {"prompt": question(order)}, system.headers(order)
-    began = time.perf_counter()
     response = await http.post("/v1/chat", json=body, headers=headers)
-    took = time.perf_counter() - began
-    if response.status_code != 200 or response.json()["text"] != right_answer(order):
+    if response.status_code != 200 or response.json()["text"] != INSTANT.right_answer(order):
         raise WrongAnswer(f"Order {order} got {response.status_code} {response.text}")
-    return took
 
 
-async def measure(
-    system: System, turns: int, concurrency: int, figures: Figures | None = None
-) -> Figures:
-    """One round, added to `figures`. Each client sends its next turn when its last is answered."""
-    figures = figures or Figures()
-    processes = system.own | system.servers
+def warm_up(system: System, outside: StandIns, workload: Workload) -> None:
+    outside.play(workload.warm_up())
+    uvloop.run(send(system, workload.warm_up(), SETTLE_SECONDS))
 
-    async def send(tickets: Iterator[int]) -> None:
-        async with client(system.url) as http:  # One pool for all grows slow at 200 connections.
-            for _ in tickets:
-                figures.latencies.append(await ask(http, system))
+
+def measure(system: System, outside: StandIns, workload: Workload) -> Round:
+    outside.play(workload)
+    result = uvloop.run(send(system, workload, TAIL_SECONDS))
+    result.provider = outside.record()
+    return result
+
+
+async def send(system: System, workload: Workload, tail_seconds: float = 0) -> Round:
+    result, began = Round(workload.turns), asyncio.get_running_loop().time()
+
+    async def turn(number: int) -> None:
+        try:
+            async with asyncio.timeout_at(began + workload.limit_seconds):
+                await asyncio.sleep(workload.arrival_seconds * number / workload.turns)
+                await _turn(system, workload, result)
+        except TimeoutError:
+            result.failures[f"unanswered when the {workload.limit_seconds:.0f} s were up"] += 1
+        except WrongAnswer as failure:
+            result.failures[str(failure)] += 1
+        except OSError:
+            result.failures["no connection"] += 1
 
     async def watch_memory() -> None:
         while True:
-            figures.peak_mb |= {name: resident_mb(pid) for name, pid in system.own.items()}
-            await asyncio.sleep(0.1)
+            result.peak_mb |= _read(family_mb, system)
+            await asyncio.sleep(MEMORY_SAMPLE_SECONDS)
 
-    before = {name: cpu_seconds(pid) for name, pid in processes.items()}
+    before = _read(cpu_seconds, system)
     watching = asyncio.create_task(watch_memory())
     try:
-        began, tickets = time.perf_counter(), islice(count(), turns)
-        await asyncio.gather(*(send(tickets) for _ in range(concurrency)))
-        figures.seconds += time.perf_counter() - began
-        await asyncio.sleep(TAIL_SECONDS)
+        await asyncio.gather(*map(turn, range(workload.turns)))
+        await asyncio.sleep(tail_seconds)
     finally:
         watching.cancel()
-    figures.cpu.update({name: cpu_seconds(pid) - before[name] for name, pid in processes.items()})
-    return figures
+    result.cpu_seconds = _read(cpu_seconds, system) - before
+    return result
+
+
+async def _turn(system: System, workload: Workload, result: Round) -> None:
+    order = next(_orders)
+    headers = system.headers(order)
+    answer = await chat(system.url, question(order), headers, streamed=workload.streamed)
+    if answer.text != workload.right_answer(order):
+        raise WrongAnswer("a wrong answer")
+    result.latencies.append(answer.seconds)
+    if answer.first_token_seconds is not None:
+        result.first_tokens.append(answer.first_token_seconds)
+
+
+def _read(gauge: Callable[[int], float], system: System) -> Counter[str]:
+    return Counter({name: gauge(pid) for name, pid in system.processes.items()})

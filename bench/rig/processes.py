@@ -57,6 +57,16 @@ def resident_mb(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 2**20
 
 
+def family_mb(pid: int) -> float:
+    """A process's resident memory, and what its children hold besides their shared pages."""
+    total = resident_mb(pid)
+    for child in psutil.Process(pid).children():
+        with suppress(psutil.NoSuchProcess):
+            memory = child.memory_info()
+            total += (memory.rss - getattr(memory, "shared", 0)) / 2**20  # Only Linux tells.
+    return total
+
+
 @contextmanager
 def peak_growth_mb(pids: Sequence[int]) -> Iterator[Callable[[], float]]:
     """How far these processes, with their children, rose above the memory that they began with."""

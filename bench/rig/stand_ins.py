@@ -1,48 +1,24 @@
-"""The measured turn, and the provider and host that play it in a process of their own.
-
-The model asks for both tools at once, then answers with what they returned. Only the host can
-supply those words, so the right answer proves that both tools ran for that very order.
-"""
+"""The provider and the host, in a process of their own."""
 
 import asyncio
-import json
-import re
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import httpx2
 import uvloop
 
 from bench.rig.processes import process
+from bench.rig.provider import Provider, Record
+from bench.rig.workloads import TOOLS, Workload
 from cli.stack.files import write_private
-from tests.peers.host import played_host
-from tests.peers.provider import ModelRequest, Step, call, played_provider, say
-from tests.peers.server import Received
+from tests.peers.provider import ModelRequest
+from tests.peers.server import Received, serving
 
 MODEL = "bench-model"
-TOOLS = {"get_order": "packed", "get_shipment": "shipped"}
-
-
-def question(order: int) -> str:
-    return f"Where is my order {order}?"
-
-
-def right_answer(order: int) -> str:
-    return _answer([f"{status} {order}" for status in TOOLS.values()])
-
-
-def _answer(statuses: list[str]) -> str:
-    return f"Your order: {', '.join(sorted(statuses))}."
-
-
-def next_step(request: ModelRequest, **options: float) -> Step:
-    if results := request.tool_results:
-        return say(_answer([json.loads(result)["status"] for result in results]), **options)
-    arguments = {"order_id": re.findall(r"\d+", request.prompt)[-1]}
-    return call(*((tool, arguments) for tool in TOOLS), **options)
 
 
 def tool_result(request: Received) -> dict[str, str]:
@@ -55,8 +31,14 @@ class StandIns:
     host_url: str
     pid: int
 
-    def delay_model(self, seconds: float) -> None:
-        httpx2.post(f"{self.host_url}/delay", json=seconds, trust_env=False).raise_for_status()
+    def play(self, workload: Workload) -> None:
+        """Also begins a new record."""
+        url = f"{self.provider_url}/play"
+        httpx2.post(url, json=asdict(workload), trust_env=False).raise_for_status()
+
+    def record(self) -> Record:
+        response = httpx2.get(f"{self.provider_url}/record", trust_env=False)
+        return Record(**response.raise_for_status().json())
 
 
 @contextmanager
@@ -68,21 +50,22 @@ def stand_ins(folder: Path) -> Iterator[StandIns]:
 
 
 async def _serve(addresses: Path) -> None:
-    async with played_provider() as provider, played_host() as host:
+    provider = Provider()
 
-        def delay(request: Received) -> dict[str, str]:
-            provider.respond = lambda asked: next_step(asked, delay=request.json)
-            return {}
+    async def as_provider(request: Received) -> object:
+        if request.path == "/v1/responses":
+            return provider.respond(ModelRequest(request))
+        if request.path == "/v1/play":
+            provider.play(Workload(**request.json))
+        return asdict(provider.record)
 
-        provider.respond = next_step
-        host.on("/delay", delay)
-        for tool in TOOLS:
-            host.on(f"/{tool}", tool_result)
-        write_private(addresses, f"{provider.url} {host.url()}")
-        while True:  # Nobody reads the records, and a growing heap would slow later rounds.
-            await asyncio.sleep(1)
-            provider.requests.clear()
-            host.requests.clear()
+    async def as_host(request: Received) -> object:
+        return tool_result(request)
+
+    async with serving(as_provider) as provider_url, serving(as_host) as host_url:
+        gc.freeze()
+        write_private(addresses, f"{provider_url}/v1 {host_url}")
+        await asyncio.Future()
 
 
 if __name__ == "__main__":
