@@ -1,7 +1,6 @@
-"""The measured turn in other frameworks. These modules run in an environment of their own.
+"""The measured turns in other frameworks. These modules run in an environment of their own.
 
-Each follows its framework's documentation: model and tool calls as activities on Temporal, and the
-prebuilt agent with the default durability in LangGraph. Each also gets what Tether gives itself:
-uvloop, one process for the front and the worker, eager start, shared HTTP clients with no retries
-of their own, as many slots, and a sandbox that imports nothing heavy again.
+Each follows its framework's documentation. On Temporal, model and tool calls are activities and
+text streams through Workflow Streams. LangGraph runs its prebuilt agent with the default
+durability. `tuning` gives each what Tether gives itself.
 """

@@ -3,34 +3,47 @@
 import os
 from uuid import uuid4
 
-import uvloop
 from langchain.agents import create_agent
+from langchain_core.messages import AIMessageChunk
+from langchain_core.runnables import RunnableConfig
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 
-from bench.frameworks import front
+from bench.frameworks import front, shop, tuning
+
+
+def new_thread() -> RunnableConfig:
+    return {"configurable": {"thread_id": str(uuid4())}}
 
 
 async def main() -> None:
     model = ChatOpenAI(
-        model=front.MODEL,
-        base_url=str(front.provider.base_url),
-        api_key=front.provider.api_key,
+        model=shop.MODEL,
+        base_url=str(shop.provider.base_url),
+        api_key=shop.provider.api_key,
+        http_async_client=shop.provider_http,
         max_retries=0,
         use_responses_api=True,
     )
     # A pool would add nothing: the saver takes one lock around every query.
     async with AsyncPostgresSaver.from_conn_string(os.environ["DATABASE_URL"]) as saver:
         await saver.setup()
-        tools = [front.get_order, front.get_shipment]
-        agent = create_agent(model, tools, system_prompt=front.INSTRUCTIONS, checkpointer=saver)
+        agent = create_agent(model, shop.TOOLS, system_prompt=shop.INSTRUCTIONS, checkpointer=saver)
 
         async def answer(prompt: str) -> str:
-            thread = {"configurable": {"thread_id": str(uuid4())}}
-            state = await agent.ainvoke({"messages": [("user", prompt)]}, thread)
+            state = await agent.ainvoke({"messages": [("user", prompt)]}, new_thread())
             return state["messages"][-1].text
 
-        await front.serve(answer)
+        async def stream(prompt: str, draft: front.Draft) -> str:
+            asked, modes = {"messages": [("user", prompt)]}, ["messages", "values"]
+            async for mode, part in agent.astream(asked, new_thread(), stream_mode=modes):
+                if mode == "values":
+                    state = part
+                elif isinstance(part[0], AIMessageChunk):
+                    draft.write(part[0].text)
+            return state["messages"][-1].text
+
+        await front.serve(answer, stream)
 
 
-uvloop.run(main())
+tuning.run(main())

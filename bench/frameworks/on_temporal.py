@@ -1,34 +1,55 @@
-"""Runs a framework's workflow behind the front, with its worker in the same process."""
+"""Runs a framework's workflows behind the front, with its worker in the same process."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from uuid import uuid4
 
-from temporalio.client import Client, Plugin
+from temporalio.client import Client, Plugin, WorkflowHandle
 from temporalio.worker import Worker
 
 from bench.frameworks import front
+from bench.frameworks.tuning import Engine
 
 QUEUE = "bench"
-SLOTS = 500  # Tether's default.
+
+Follow = Callable[[Client, WorkflowHandle, front.Draft], Awaitable[str]]
 
 
 async def serve(
-    plugin: Plugin, workflow: type, activities: Sequence[Callable[..., object]] = ()
+    plugin: Plugin,
+    engine: Engine,
+    *,
+    turn: type,
+    streamed_turn: type,
+    follow: Follow,
+    activities: Sequence[Callable[..., object]] = (),
 ) -> None:
+    """`follow` copies a streamed turn's text to the draft, and returns its answer."""
     temporal = await Client.connect(os.environ["TEMPORAL_ADDRESS"], plugins=[plugin])
 
-    async def answer(prompt: str) -> str:
-        return await temporal.execute_workflow(
-            workflow.run, prompt, id=str(uuid4()), task_queue=QUEUE, request_eager_start=True
+    async def start(workflow: type, prompt: str) -> WorkflowHandle:
+        return await temporal.start_workflow(
+            workflow.run,
+            prompt,
+            id=str(uuid4()),
+            task_queue=QUEUE,
+            task_timeout=engine.task_timeout,
+            request_eager_start=True,
         )
+
+    async def answer(prompt: str) -> str:
+        return await (await start(turn, prompt)).result()
+
+    async def stream(prompt: str, draft: front.Draft) -> str:
+        return await follow(temporal, await start(streamed_turn, prompt), draft)
 
     async with Worker(
         temporal,
         task_queue=QUEUE,
-        workflows=[workflow],
+        workflows=[turn, streamed_turn],
         activities=activities,
-        max_concurrent_workflow_tasks=SLOTS,
-        max_concurrent_activities=SLOTS,
+        max_concurrent_workflow_tasks=engine.workflow_task_slots,
+        max_concurrent_activities=engine.activity_slots,
+        sticky_queue_schedule_to_start_timeout=engine.sticky_timeout,
     ):
-        await front.serve(answer)
+        await front.serve(answer, stream)

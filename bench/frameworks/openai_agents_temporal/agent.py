@@ -1,18 +1,23 @@
-from datetime import timedelta
-
 from agents import Agent
 from temporalio import activity
+from temporalio.openai_agents._heartbeat_decorator import auto_heartbeater
 from temporalio.openai_agents.workflow import activity_as_tool
 
-from bench.frameworks import front
+from bench.frameworks import shop, tuning
 
-ACTIVITIES = [activity.defn(front.get_order), activity.defn(front.get_shipment)]
+ACTIVITIES = [activity.defn(auto_heartbeater(tool)) for tool in shop.TOOLS]
 
 agent = Agent(
     name="shop",
-    model=front.MODEL,
-    instructions=front.INSTRUCTIONS,
+    model=shop.MODEL,
+    instructions=shop.INSTRUCTIONS,
     tools=[
-        activity_as_tool(each, start_to_close_timeout=timedelta(seconds=20)) for each in ACTIVITIES
+        activity_as_tool(
+            each,
+            start_to_close_timeout=tuning.TOOL_TIMEOUT,
+            heartbeat_timeout=tuning.OPENAI_AGENTS.heartbeat_timeout,
+            retry_policy=tuning.RETRIES,
+        )
+        for each in ACTIVITIES
     ],
 )
