@@ -7,7 +7,7 @@ import socket
 import sys
 import time
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from uuid import UUID, uuid4
 from weakref import WeakSet
@@ -138,9 +138,11 @@ class Client:
 
     http: httpx2.AsyncClient
     headers: dict
+    params: dict = field(default_factory=dict)
 
-    def request(self, method, path, headers=None, **options):
-        return self.http.request(method, path, headers=self.headers | (headers or {}), **options)
+    def request(self, method, path, headers=None, params=None, **options):
+        headers, params = self.headers | (headers or {}), self.params | (params or {})
+        return self.http.request(method, path, headers=headers, params=params or None, **options)
 
     def get(self, path, **options):
         return self.request("GET", path, **options)
@@ -175,8 +177,9 @@ class Client:
         """Waits for the answer to a turn that `send_async` began."""
 
         async def finished():
-            path = f"/v1/turns/{accepted['turn_id']}"
-            response = await self.get(path, params={"session_id": accepted["session_id"]})
+            is_visitor = self.headers["X-Api-Key"].startswith("tpk")
+            proof = {"session_id": accepted["session_id"]} if is_visitor else None
+            response = await self.get(f"/v1/turns/{accepted['turn_id']}", params=proof)
             return response.status_code != 202 and ok(response)
 
         return await eventually(finished)
@@ -191,7 +194,7 @@ class Client:
         return await eventually(finished)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Tenant(Client):
     """The tenant's backend, with its secret key."""
 
@@ -269,8 +272,11 @@ class Product:
                 process.kill()
             await process.wait()
 
-    def worker(self):
-        return worker.running(self.services, self.temporal)
+    @asynccontextmanager
+    async def worker(self):
+        """With a client of its own, since one client may have only one worker for a queue."""
+        async with worker.running(self.services, await connect(self.services.settings)):
+            yield
 
     async def reconcile(self):
         assert await self.failed_chores() == []
@@ -290,4 +296,4 @@ class Product:
     async def tenant(self, plan="scale", **fields):
         body = {"name": "Test shop", "plan": plan, **fields}
         keys = ok(await self.admin.post("/v1/admin/tenants", json=body))
-        return Tenant(self.http, {"X-Api-Key": keys["secret_key"]}, keys, self.host)
+        return Tenant(self.http, {"X-Api-Key": keys["secret_key"]}, keys=keys, host=self.host)

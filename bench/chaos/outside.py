@@ -1,6 +1,7 @@
 """A provider and a host that fail often, and keep their own record of what they did."""
 
 import asyncio
+import json
 import random
 import re
 from decimal import Decimal
@@ -23,7 +24,10 @@ FAULTS = (
 )
 FOR_EVER = 3600
 WORK_SECONDS = 0.3  # Calls take a while, so that a crash has something to cut short.
+LONGEST_REPLY_SECONDS = 5
+REPLY_WORDS = 50
 INPUT_TOKENS = 100
+TEMPLATE_TOKENS = 1024  # What a server may add around a request.
 
 
 class Outside:
@@ -54,16 +58,26 @@ class Outside:
             return fail(int(fault), retry_after=1 if fault == "429" else None)
         # Whatever it has read it bills, heard or not, and near enough the ceiling to test a cap.
         tokens = self._chance.randint(request.max_output_tokens // 2, request.max_output_tokens)
-        errand.billed += Decimal(INPUT_TOKENS * PRICE["input"] + tokens * PRICE["output"]) / 10**6
+        errand.billed += _usd(INPUT_TOKENS, tokens)
+        worst = _usd(len(json.dumps(request)) + TEMPLATE_TOKENS, request.max_output_tokens)
+        errand.dearest_call = max(errand.dearest_call, worst)
+        errand.broken_calls += fault is not None
         delay = FOR_EVER if fault == "time-out" else self._chance.uniform(0, WORK_SECONDS)
         options = {"usage": (INPUT_TOKENS, tokens), "delay": delay, "pace": 0.01}
         if fault == "reset":
             return reset(**options)
         if fault == "broken answer":
             return break_stream("Let me see", **options)
-        if request.tool_results or not request.tool_names:
-            return say(f"That is all there is to say of order {errand.order}.", **options)
-        return call((errand.tool, {"order_id": str(errand.order)}), **options)
+        is_last = bool(request.tool_results or not request.tool_names)
+        errand.replies[is_last] += fault is None
+        if not is_last:
+            return call((errand.tool, {"order_id": str(errand.order)}), **options)
+        writing = self._chance.uniform(0, LONGEST_REPLY_SECONDS)
+        if request.get("stream"):
+            options["pace"] = writing / REPLY_WORDS
+        else:
+            options["delay"] += writing
+        return say(f"Order {errand.order} is" + " fine" * REPLY_WORDS, **options)
 
     async def _read(self, request: Received) -> object:
         self._errand_of(request)
@@ -86,6 +100,10 @@ class Outside:
         if fault := next(self._faults[kind]):
             self._record.faults[f"{kind}: {fault}"] += 1
         return fault
+
+
+def _usd(input_tokens: int, output_tokens: int) -> Decimal:
+    return Decimal(input_tokens * PRICE["input"] + output_tokens * PRICE["output"]) / 10**6
 
 
 async def _answer(fault: str | None) -> object:

@@ -3,14 +3,15 @@
 import asyncio
 import sys
 import time
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 
 import asyncpg
 
 from bench.chaos import script
-from bench.chaos.blows import BLOWS, Target
+from bench.chaos.blows import BLOWS, KILLS, Target
 from bench.chaos.customers import Customer
 from bench.chaos.outside import Outside
 from bench.chaos.script import IDEMPOTENT_WRITE, PLAIN_WRITE, READ, Record, Shop
@@ -19,12 +20,13 @@ from bench.rig.load import client
 from tests.peers.host import played_host
 from tests.peers.provider import played_provider
 
-AT_ONCE = 16
+AT_ONCE = 32
 MOST_TURNS_BETWEEN_BLOWS = 35
 AIMING_SECONDS = 3
+KILLING_SECONDS = 0.5
 SETTLING_SECONDS = 90
 # Shorter than the defaults, so that a hung call or a missed start does not stretch the run.
-SETTINGS = {"request_timeout_seconds": 20, "tool_timeout_seconds": 2, "reconcile_seconds": 2}
+SETTINGS = {"request_timeout_seconds": 30, "tool_timeout_seconds": 2, "reconcile_seconds": 2}
 LEFTOVERS = {
     "open turns": "turns where finished_at is null",
     "running actions": "actions where status = 'executing'",
@@ -51,6 +53,7 @@ async def run(folder: Path, seed: int, turns: int) -> Record:
 
         await _storm(seed, customers, target, outside, record)
         record.leftovers = await _leftovers(deployed)
+        await _read_ledger(deployed, record)
         target.check()
         for customer in customers:
             await customer.look_back()
@@ -91,7 +94,10 @@ async def _storm(
         target.check()
         print(f"{time.monotonic() - began:4.0f} s, turn {place}: {blow}", file=sys.stderr)
         record.faults[blow] += 1
-        await asyncio.to_thread(BLOWS[blow], target)
+        striking = asyncio.create_task(asyncio.to_thread(BLOWS[blow], target))
+        if blow in KILLS:
+            await _note_kill(record)
+        await striking
         one_blow.release()
 
     async with asyncio.TaskGroup() as tasks:
@@ -103,11 +109,35 @@ async def _storm(
             tasks.create_task(customer.run()).add_done_callback(lambda _: slots.release())
 
 
+async def _note_kill(record: Record) -> None:
+    """Counts it against each question that was open as it fell."""
+    errands = [e for e in record.errands.values() if not (e.messages and e.messages[0].answer)]
+    await asyncio.sleep(KILLING_SECONDS)
+    for errand in errands:
+        errand.kills += bool(errand.messages)
+
+
+async def _read_ledger(deployed: Deployment, record: Record) -> None:
+    async with _sql(deployed) as sql:
+        costs = dict(await sql.fetch("select turn_id::text, sum(cost) from ledger group by 1"))
+    for errand in record.errands.values():
+        turn_ids = {turn_id for message in errand.messages for turn_id in message.turn_ids}
+        errand.booked = sum((costs.get(turn_id, 0) for turn_id in turn_ids), Decimal(0))
+
+
+@asynccontextmanager
+async def _sql(deployed: Deployment) -> AsyncIterator[asyncpg.Connection]:
+    sql = await asyncpg.connect(deployed.postgres.superuser_url)
+    try:
+        yield sql
+    finally:
+        await sql.close()
+
+
 async def _leftovers(deployed: Deployment) -> dict[str, int]:
     """What is still there once Tether has had time to finish."""
     give_up = time.monotonic() + SETTLING_SECONDS
-    sql = await asyncpg.connect(deployed.postgres.superuser_url)
-    try:
+    async with _sql(deployed) as sql:
         while True:
             left = {
                 name: await sql.fetchval(f"select count(*) from {rows}")
@@ -116,5 +146,3 @@ async def _leftovers(deployed: Deployment) -> dict[str, int]:
             if not any(left.values()) or time.monotonic() > give_up:
                 return left
             await asyncio.sleep(0.5)
-    finally:
-        await sql.close()

@@ -70,6 +70,12 @@ class Errand:
 
     # The provider's.
     billed: Decimal = Decimal(0)
+    replies: Counter[bool] = field(default_factory=Counter)  # Sound ones, by "is it the last?"
+    broken_calls: int = 0  # Billed, but it never said for how much.
+    dearest_call: Decimal = Decimal(0)  # The most that one of its calls could have cost.
+
+    kills: int = 0  # That fell while its question was open. Each cuts one call at most.
+    booked: Decimal = Decimal(0)  # In Tether's ledger.
 
     # The host's.
     turns_seen: set[str] = field(default_factory=set)

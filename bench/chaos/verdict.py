@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 
 from bench.chaos.blows import BLOWS
 from bench.chaos.outside import FAULTS
@@ -17,6 +18,7 @@ from bench.chaos.script import (
 )
 
 LEAST_ANSWERED = 1 / 3  # Of the errands. A fifth are meant to run into a cap.
+ANY_CALL_USD = Decimal("0.13")  # The worst case of one that never reached the provider.
 
 
 def broken(record: Record) -> dict[str, list[str]]:
@@ -33,6 +35,8 @@ def broken(record: Record) -> dict[str, list[str]]:
         "actions misreported": orders(_is_misreported),
         "caps passed": list(_caps_passed(record)),
         "spend unbooked": list(_unbooked(record)),
+        "spend overbooked": orders(_is_overbooked),
+        "calls bought twice": orders(_has_call_bought_twice),
         "unexpected responses": orders(lambda errand: errand.surprises),
         "rows left": [f"{count} {name}" for name, count in record.leftovers.items() if count],
     }
@@ -82,6 +86,25 @@ def _unbooked(record: Record) -> Iterator[str]:
             yield f"{shop} was billed {billed}, and {booked} is booked"
 
 
+def _is_overbooked(errand: Errand) -> bool:
+    """Only a call whose cost nobody learnt may be booked above the bill, at its worst case.
+
+    That is one that a kill or the turn's deadline cut, or that the provider itself broke off.
+    """
+    unseen = errand.kills + errand.broken_calls + _ran_out_of_time(errand)
+    return errand.booked > errand.billed + unseen * (errand.dearest_call or ANY_CALL_USD)
+
+
+def _ran_out_of_time(errand: Errand) -> bool:
+    answers = [message.answer["meta"] for message in errand.messages if message.answer]
+    return any((m["outcome"], m["explain"]["ceiling"]) == ("no_answer", "time") for m in answers)
+
+
+def _has_call_bought_twice(errand: Errand) -> bool:
+    turns = len(errand.messages[0].turn_ids) if errand.messages else 0
+    return max(errand.replies.values(), default=0) > turns + errand.kills
+
+
 def happenings(record: Record) -> Counter[str]:
     happened = record.faults.copy()
     for errand in record.errands.values():
@@ -89,6 +112,8 @@ def happenings(record: Record) -> Counter[str]:
             happened.update(["turns", f"outcome: {message.outcome}"])
             happened[f"answered by {message.delivery}"] += message.outcome == "answered"
             happened["messages sent again"] += message.sendings > 1
+        happened["turns booked above their bill"] += errand.booked > errand.billed
+        happened["turns booked as billed"] += errand.booked == errand.billed > 0
         if errand.action_id:
             happened.update([f"decision: {errand.decision}", f"action: {errand.status}"])
             happened[f"{errand.tool} written on {errand.decision}"] += errand.was_written
@@ -108,6 +133,7 @@ def missing(record: Record) -> list[str]:
         "outcome: over_budget",
         "outcome: over_quota",
         "action: succeeded",
+        "turns booked as billed",
         "messages sent again",
         "writes asked for again",
     ]

@@ -14,7 +14,7 @@ import httpx2
 import uvloop
 from temporalio.common import RetryPolicy
 
-from tether.connections import Connections
+from tether.plumbing.connections import Connections
 
 GC_THRESHOLD = 20_000
 TOKIO_THREADS = 1

@@ -4,7 +4,8 @@
 KEYLESS = {"nobody", "unknown key"}
 BUSINESS = {"secret key", "staff", "cookie"}
 OWNER = {"owner", "owner by the backend"}
-GUESTS = OWNER | {"stranger", "stranger by the backend", "visitor"}
+STRANGERS = {"stranger", "stranger by the backend", "visitor", "visitor by the backend"}
+GUESTS = OWNER | STRANGERS
 OTHER_TENANT = {"other tenant", "other tenant's cookie", "other tenant's namesake"}
 EVERYONE = KEYLESS | BUSINESS | GUESTS | OTHER_TENANT | {"admin", "ci"}
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.access.rules import BUSINESS, EVERYONE, KEYLESS, OWNER, RULES
+from tests.access.rules import BUSINESS, EVERYONE, GUESTS, KEYLESS, OWNER, RULES
 from tests.access.things import CUSTOMER, Things, refund_when_asked
 from tests.databases import apart
-from tests.product import Client, ok
+from tests.product import Client, ok, refusal
 
 # Let in, and then turned down for a reason that is not access.
 UNFULFILLED = {
@@ -37,9 +37,10 @@ async def signed_in(tenant):
 @pytest.fixture
 async def callers(tether, tenant):
     other = await tether.tenant()
+    session = {"session_id": (await tenant.visitor().chat("Hello"))["session_id"]}
     return {
-        "nobody": Client(tether.plumbing.http, {}),
-        "unknown key": Client(tether.plumbing.http, {"X-Api-Key": "tsk_unknown"}),
+        "nobody": Client(tether.http, {}),
+        "unknown key": Client(tether.http, {"X-Api-Key": "tsk_unknown"}),
         "admin": tether.admin,
         "ci": tenant.with_key("ci"),
         "secret key": tenant,
@@ -50,6 +51,7 @@ async def callers(tether, tenant):
         "stranger": tenant.customer("8", "publishable"),
         "stranger by the backend": tenant.customer("8"),
         "visitor": tenant.visitor(),
+        "visitor by the backend": Client(tether.http, tenant.headers, session),
         "other tenant": other,
         "other tenant's cookie": await signed_in(other),
         "other tenant's namesake": other.customer(CUSTOMER, "publishable"),
@@ -57,7 +59,7 @@ async def callers(tether, tenant):
 
 
 async def test_every_route_has_a_rule(tether):
-    paths = ok(await tether.plumbing.http.get("/openapi.json"))["paths"]
+    paths = ok(await tether.http.get("/openapi.json"))["paths"]
     assert {(method.upper(), path) for path in paths for method in paths[path]} == set(RULES)
 
 
@@ -107,3 +109,38 @@ async def test_no_list_shows_what_is_anothers(things, callers):
     assert await seen_by("secret key") == ids
     for name in EVERYONE - OWNER - BUSINESS:
         assert await seen_by(name) == set(), name
+
+
+async def test_a_guest_is_told_no_cost_no_hosts_result_and_no_decider(things, tenant, callers):
+    action = await things.unknown_action()
+    turn = ok(await tenant.get(f"/v1/actions/{action}"))["turn_id"]
+    paths = [f"/v1/actions/{action}", f"/v1/turns/{turn}", "/v1/actions", "/v1/conversations"]
+
+    async def told(client):
+        responses = [await client.get(path) for path in paths]
+        responses.append(await client.send("Refund my order"))
+        responses.append(await client.send("Refund it", headers={"Accept": "text/event-stream"}))
+        text = "".join(response.text for response in responses)
+        return {name for name in ("decided_by", "executions", "cost_usd") if name in text}
+
+    assert len(await told(tenant)) == 3
+    for name in GUESTS:
+        assert await told(callers[name]) == set(), name
+
+
+async def test_a_session_id_narrows_the_secret_key_to_that_visitor(tenant):
+    mine, theirs = [await tenant.visitor().chat("Reply in English") for _ in range(2)]
+    backend = Client(tenant.http, tenant.headers, {"sessionId": mine["session_id"]})
+
+    for method, path in [
+        ("GET", "/v1/turns/{turn_id}"),
+        ("GET", "/v1/conversations/{session_id}"),
+        ("DELETE", "/v1/conversations/{session_id}"),
+    ]:
+        assert (await backend.request(method, path.format(**theirs))).status_code == 404
+    assert (await backend.get("/v1/preferences", params={"customer_id": "7"})).status_code == 404
+    assert refusal(await backend.send("Hello", theirs["session_id"])) == (403, "session_not_yours")
+    assert (await backend.chat("Hello"))["session_id"] == mine["session_id"]
+    assert len(ok(await backend.get("/v1/preferences"))["preferences"]) == 1
+    ok(await backend.delete(f"/v1/conversations/{mine['session_id']}"))
+    assert refusal(await tenant.get("/v1/keys?session_id=")) == (403, "staff_only")

@@ -25,7 +25,7 @@ async def test_a_customer_approves_a_write_from_a_messenger(tether, shop, provid
 
             async def write(message_id, text):
                 message = {"message_id": message_id, "chat_id": "42", "text": text}
-                ok(await tether.plumbing.http.post(f"{url}/incoming", json=message))
+                ok(await tether.http.post(f"{url}/incoming", json=message))
 
             await write("1", "Refund my order 1042")
             chat_id, question = await sent.get()

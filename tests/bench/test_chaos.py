@@ -1,5 +1,6 @@
 """The short chaos run, and that its verdict can be trusted."""
 
+from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
 
@@ -69,6 +70,11 @@ def charges(*errands, **fields):
         ({"status": "unknown"}, []),
         ({"is_approved": False, "decision": "no", "status": "pending"}, ["actions misreported"]),
         ({"billed": Decimal("2.000001")}, ["caps passed"]),
+        ({"booked": Decimal("1.000001")}, ["spend overbooked"]),
+        ({"booked": Decimal("1.5"), "dearest_call": Decimal("0.5"), "kills": 1}, []),
+        ({"booked": Decimal(2), "dearest_call": Decimal("0.5"), "kills": 1}, ["spend overbooked"]),
+        ({"replies": Counter({True: 2})}, ["calls bought twice"]),
+        ({"replies": Counter({True: 2}), "kills": 1}, []),
         ({"surprises": ["500"]}, ["unexpected responses"]),
     ],
 )

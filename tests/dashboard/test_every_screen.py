@@ -102,7 +102,7 @@ async def test_each_is_accessible_fits_and_keeps_markup_as_text(
 
 
 async def test_the_policy_would_stop_markup_if_a_screen_let_it_through(tether):
-    headers = (await tether.plumbing.http.get("/dashboard")).headers
+    headers = (await tether.http.get("/dashboard")).headers
     policy = dict(rule.split(" ", 1) for rule in headers["content-security-policy"].split("; "))
 
     assert policy["default-src"] == policy["frame-ancestors"] == policy["trusted-types"] == "'none'"

@@ -96,12 +96,10 @@ async def test_a_key_and_a_webhook_leave_their_marks_in_the_audit(desk, tether, 
     await desk.press("Create")
     key = await desk.dialog.locator("pre").inner_text()
     await desk.press("Close")
-    ok(await tether.plumbing.http.get("/v1/tenant", headers={"X-Api-Key": key}))
+    ok(await tether.http.get("/v1/tenant", headers={"X-Api-Key": key}))
     await desk.confirm("Revoke", desk.row(key[-4:]))
     await expect(desk.row(key[-4:])).to_contain_text("Revoked")
-    assert (
-        await tether.plumbing.http.get("/v1/tenant", headers={"X-Api-Key": key})
-    ).status_code == 401
+    assert (await tether.http.get("/v1/tenant", headers={"X-Api-Key": key})).status_code == 401
 
     host.on("/events", {})
     await desk.go("webhook")

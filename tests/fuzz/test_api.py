@@ -32,7 +32,7 @@ async def tether(stack):
     played = httpx2.URL(stack.host.url())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            "tether.plumbing.http.dial_anywhere", lambda *_: dial_anywhere(played.host, played.port)
+            "tether.http.dial_anywhere", lambda *_: dial_anywhere(played.host, played.port)
         )
         async with apart(
             stack, allow_private_hosts=True, smtp_url=None, burst_seconds=0
@@ -42,7 +42,7 @@ async def tether(stack):
 
 @pytest.fixture(scope="module")
 async def schema(tether):
-    return schemathesis.openapi.from_dict(ok(await tether.plumbing.http.get("/openapi.json")))
+    return schemathesis.openapi.from_dict(ok(await tether.http.get("/openapi.json")))
 
 
 async def test_every_url_leads_to_the_played_host(tether, host):

@@ -20,7 +20,7 @@ ORDER = {"order_id": "1042"}
 
 
 async def test_a_turn_and_its_action_are_counted(tether, shop, provider, host):
-    before = samples(await tether.plumbing.http.get("/metrics"))
+    before = samples(await tether.http.get("/metrics"))
     host.on("/get_order", reset(), {"status": "shipped"})
     provider.script(call(("get_order", ORDER), ("refund_order", ORDER)), exhaust("It has"))
 
@@ -44,7 +44,7 @@ async def test_a_turn_and_its_action_are_counted(tether, shop, provider, host):
         ("tether_actions_total", "pending"): 1,
         ("tether_actions_total", "rejected"): 1,
     }
-    after = samples(await tether.plumbing.http.get("/metrics"))
+    after = samples(await tether.http.get("/metrics"))
     assert [key for key, n in at_least.items() if after[key] - before.get(key, 0) < n] == []
 
 
@@ -57,7 +57,7 @@ async def test_no_label_comes_from_a_tenant_or_a_request(tether, tenant, provide
     for path in (f"/{word}", f"/v1/tools/{word}", f"/dashboard/{word}"):
         await tenant.get(path)
 
-    scraped = (await tether.plumbing.http.get("/metrics")).text
+    scraped = (await tether.http.get("/metrics")).text
     assert word not in scraped
     assert str(tenant.id) not in scraped
 

@@ -91,7 +91,7 @@ async def test_one_client_is_limited_over_all_emails_for_a_while(mailing, sql):
 
 
 async def test_without_a_mail_server_the_answer_says_so(tether, email):
-    response = await tether.plumbing.http.post("/v1/sign-in/link", json={"email": email})
+    response = await tether.http.post("/v1/sign-in/link", json={"email": email})
     assert refusal(response) == (409, "mail_not_configured")
 
 
@@ -201,6 +201,6 @@ async def test_only_a_secret_key_or_a_token_signs_in(browser, tenant):
 
 async def test_the_demos_link_signs_in_its_one_member_on_every_start(tether, browser, tenant):
     for _ in range(2):
-        link = await dashboard_link(tether.plumbing.http, Account(**tenant.keys))
+        link = await dashboard_link(tether.http, Account(**tenant.keys))
         who = await sign_in(await browser(), proof(link))
         assert ok(await tenant.get("/v1/staff"))["staff"] == [who["staff"]]

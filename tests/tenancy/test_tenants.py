@@ -39,12 +39,12 @@ async def test_a_bad_field_is_named(tether, fields):
 async def test_the_admin_replaces_a_lost_key(tether, tenant):
     path = f"/v1/admin/tenants/{tenant.id}/keys"
     key = ok(await tether.admin.post(path, json={"kind": "secret"}))["key"]
-    found = ok(await Client(tether.plumbing.http, {"X-Api-Key": key}).get("/v1/tenant"))
+    found = ok(await Client(tether.http, {"X-Api-Key": key}).get("/v1/tenant"))
     assert found["id"] == str(tenant.id)
 
 
 async def test_without_an_admin_key_nobody_is_the_admin(start):
     tether = await start(admin_key=None, with_worker=False)
     for key in ("", "None"):
-        response = await tether.plumbing.http.get("/v1/admin/tenants", headers={"X-Api-Key": key})
+        response = await tether.http.get("/v1/admin/tenants", headers={"X-Api-Key": key})
         assert response.status_code == 401

@@ -1,9 +1,13 @@
 import asyncio
+import json
 
 import pytest
+from starlette.responses import StreamingResponse
 
+from tests.operations.processes import running
+from tests.peers import dialects
 from tests.peers.provider import break_stream, call, say
-from tests.product import Held, ok, server_events
+from tests.product import Held, eventually, ok, server_events
 
 ASKING = {"json": {"prompt": "Where is my order 1042?"}}
 ORDER = ("get_order", {"order_id": "1042"})
@@ -86,3 +90,53 @@ async def test_a_slow_tool_does_not_leave_the_stream_silent(shop, provider, host
             pings += (await asyncio.wait_for(anext(lines), 10)).startswith(":")
         held.release()
         assert "event: done" in [line async for line in lines]
+
+
+async def test_the_drafts_of_many_turns_are_written_together(shop, provider, sql):
+    streams, arrived, ending = 8, asyncio.Barrier(8), asyncio.Event()
+
+    async def words(request):
+        await arrived.wait()
+        for event in dialects.response_events(dialects.response(request, say(LONG * 10))):
+            if dialects.is_ending(event):
+                await ending.wait()
+            yield f"data: {json.dumps(event)}\n\n"
+
+    async def written():
+        return await sql.fetchrow(
+            "select count(*) as events, count(distinct xmin::text) as writes from stream_events"
+            " where tenant_id = $1 and name = 'delta' having count(distinct turn_id) = $2",
+            shop.id,
+            streams,
+        )
+
+    provider.respond = lambda asked: StreamingResponse(words(asked), media_type="text/event-stream")
+    asking = asyncio.gather(*(streamed(shop, **ASKING) for _ in range(streams)))
+    tally = await eventually(written)
+    ending.set()
+
+    assert [on_show(events) for events in await asking] == [LONG * 10] * streams
+    assert tally["writes"] < tally["events"] < streams * len(LONG.split()) * 10
+
+
+async def test_streams_end_cleanly_when_the_api_stops(tether, shop, provider, tmp_path):
+    provider.respond = held = Held(say(LONG))
+    settings = tether.services.settings.model_copy(update={"shutdown_grace_seconds": 600})
+    async with running(settings, tmp_path, "api", "--port", "0") as api:
+        url = "http://127.0.0.1:" + (await api.says(r"listening on 127.0.0.1:(\d+)"))[1]
+        customer = shop.customer()
+        async with (
+            customer.stream(
+                "POST", f"{url}/v1/chat", json={**ASKING["json"], "sessionId": "s"}
+            ) as turn,
+            customer.stream("GET", f"{url}/v1/conversations/s") as conversation,
+        ):
+            await held.reached.wait()
+            api.process.terminate()
+            seen = [event async for event in server_events(turn)]
+            assert b"event: conversation" in await conversation.aread()
+        assert await api.process.wait() == 0
+
+    held.release()
+    rest = await streamed(customer, "GET", f"/v1/turns/{seen[0][1]['turn_id']}")
+    assert on_show(rest) == LONG
