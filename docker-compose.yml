@@ -9,7 +9,7 @@ x-tether: &tether
   tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  stop_grace_period: 45s # Longer than TETHER_SHUTDOWN_GRACE_SECONDS.
+  stop_grace_period: 75s # A worker lets its model calls end: TETHER_REQUEST_TIMEOUT_SECONDS.
   env_file:
     - { path: .env, required: false }
   environment: &environment

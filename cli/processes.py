@@ -72,7 +72,7 @@ def set_up(settings: Settings) -> None:
     # Left alone, the Temporal SDK's native core prints coloured text between the JSON lines.
     core = LogForwardingConfig(logging.getLogger("temporalio.core"))
     forwarded = LoggingConfig(LoggingConfig.default.filter, forwarding=core)
-    # It serves one Python thread, and more of its own would only wake each other.
+    # The core serves one Python thread, so more threads of its own only add wake-ups.
     os.environ.setdefault("TOKIO_WORKER_THREADS", "1")
     Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=forwarded)))
 

@@ -101,7 +101,7 @@ def _unreadable(content: bytes, error: yaml.reader.ReaderError) -> tuple[int, st
 
 def _syntax(content: bytes, error: yaml.MarkedYAMLError) -> tuple[int, str]:
     problem = str(error.problem)
-    # One after a colon makes a word of its line, and the error shows only on the next.
+    # After a colon, such a character joins the line into one word, and YAML blames the next line.
     lines = content.decode(errors="replace").splitlines()
     at = error.problem_mark.line if error.problem_mark else 0
     if "\xa0" in "".join(lines[max(at - 1, 0) : at + 1]):

@@ -31,6 +31,6 @@ def write_env(file: Path, values: Mapping[str, str]) -> None:
 
 
 def _quoted(value: str) -> str:
-    if "'" in value or "\\" in value:  # The two disagree on these between single quotes.
+    if "'" in value or "\\" in value:  # A shell and dotenv read these differently in single quotes.
         return '"' + re.sub(r'["\\$`]', r"\\\g<0>", value) + '"'
     return shlex.quote(value)

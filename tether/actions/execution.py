@@ -14,7 +14,8 @@ from tether.tools.dispatch import Attempt, Dispatcher, Invocation
 from tether.tools.tool import Tool
 
 ATTEMPTS = 5  # For an idempotent tool. Any other gets one.
-# Refusals of the request itself. Any other may have come before the host looked up the key.
+# These statuses refuse the request itself. With any other, the host may have answered before it
+# looked up the idempotency key, so an earlier attempt may still have run.
 CONCLUSIVE = (400, 402, 422)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tether.imports.document import Document, Json, Unsupported, is_true, mapping, sequence
 
 MAX_NESTING = 32
-MAX_FOLDED_FIELDS = 5_000_000  # In a whole document, as each fold may copy every field.
+MAX_FOLDED_FIELDS = 5_000_000  # For a whole document: each merge may copy every field.
 
 
 class Flattener:
@@ -16,7 +16,9 @@ class Flattener:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._flat: dict[int, tuple[Json, Json]] = {}  # Holds each node, so that its id stays its.
+        self._flat: dict[
+            int, tuple[Json, Json]
+        ] = {}  # Keeps each node alive, so its id is not reused.
         self._open: set[int] = set()
         self._folded = 0
 

@@ -124,7 +124,7 @@ def _keywords(flat: Json) -> Json:
         allowed = types + ["null"] * _is_nullable(flat)
         written["type"] = allowed if len(allowed) > 1 else allowed[0]
     if "array" in types:
-        written["items"] = {}  # Some providers refuse an array without.
+        written["items"] = {}  # Some providers refuse an array with no `items`.
     if description := text(flat.get("description"), MAX_DESCRIPTION):
         written["description"] = description
     listed = [flat["const"]] if "const" in flat else sequence(flat.get("enum"))

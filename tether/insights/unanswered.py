@@ -12,7 +12,7 @@ from tether.insights.turns import EXCERPT_CHARACTERS, VISIBLE, staff_id
 from tether.plumbing.db import Tx
 from tether.tenancy.callers import Caller
 
-LATEST_TURNS = 2_000  # A month spent over budget can hold a great many more.
+LATEST_TURNS = 2_000  # Bounds the scan, as a month over budget has many.
 
 Refusal = Literal["out_of_scope", "no_answer", "over_quota", "over_budget"]
 

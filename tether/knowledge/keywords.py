@@ -13,10 +13,10 @@ from tether.knowledge.postings import BLOCK, Matches
 from tether.knowledge.terms import FULL_WEIGHT, IN_HEADING, TERM_SHIFT, Question, Reading
 from tether.plumbing.db import Tx
 
-# In a handful of chunks every word looks common, so rarity is reckoned as if among this many.
+# In a tiny library every word looks common, so rarity assumes at least this many chunks.
 SMALLEST_LIBRARY = 30
 VAGUE_WORTH = 0.3
-# A run is common enough to have a row in every block, so runs are what a search's time goes on.
+# A run of letters is so common that every block has a row for it, so runs dominate search time.
 RUN_ROWS = 800
 
 Place = tuple[UUID, int]  # A library, and a chunk's number in it.
@@ -27,7 +27,7 @@ class Overlap:
     """What a chunk shares with a question."""
 
     score: float  # BM25, as a share of the most that the question could score.
-    # The rest stay at nothing unless a word that is not vague is shared.
+    # The fields below stay 0 unless the chunk shares a specific word with the question.
     coverage: float = 0  # The share of the question, rare words counting for more.
     words: int = 0
     in_heading: bool = False
@@ -137,7 +137,8 @@ class Ranking:
         share = defaultdict(float, {reading.stem: self._rarity(reading.stem)})
         for run in reading.runs:
             term = run if run in self._runs else reading.stem
-            share[term] += self._rarity(term) / math.sqrt(len(reading.runs))  # Runs overlap.
+            # Neighbouring runs share letters, so each adds less than a whole word would.
+            share[term] += self._rarity(term) / math.sqrt(len(reading.runs))
         return share
 
     def _rarity(self, term: int) -> float:

@@ -37,7 +37,7 @@ _ADD = f"""
     on conflict (tenant_id, term, block) do update
     set entries = postings.entries || excluded.entries
 """
-# Entries are in order and a share lies in one piece, so it begins after those that are smaller.
+# Entries are sorted, so a document's lie together, just after all those with smaller numbers.
 _REMOVE = f"""
     merge into postings p using ({_SHARE}) share
     on p.tenant_id = current_tenant() and p.term = share.term and p.block = share.block

@@ -23,7 +23,7 @@ CANDIDATES = 20  # From each of the two indexes.
 LOOKS = 3  # A candidate that is gone when it is fetched was just replaced, so look again.
 EMBEDDED_CHARACTERS = 2_000
 EMBEDDING_SECONDS = 3
-WORDS_BONUS = 2  # Less lets a model that reads Georgian poorly drown the words.
+WORDS_BONUS = 2  # Any lower, and embeddings that read Georgian poorly outweigh shared words.
 LATIN_TYPED_TRUST = 0.1  # Models have seen little Georgian or Russian in Latin letters.
 # A document's further chunks must be this much better, so that one does not fill the list.
 REPEAT_DISCOUNT = 0.8

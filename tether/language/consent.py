@@ -12,7 +12,7 @@ _YES = phrase(
     "yes|yeah|yep|yup|(?:i )?(?:confirm|approve|agree)(?: it)?|confirmed|approved|go ahead|do it",
     "proceed",
     "კი ბატონო|კი|დიახ|ვადასტურებ|დაადასტურეთ?|ვეთანხმები|თანახმა ვარ",
-    r"(?:ხო|ჰო)(?!\W*(?:ხო|ჰო))",  # Twice over, it is laughter or kisses.
+    r"(?:ხო|ჰო)(?!\W*(?:ხო|ჰო))",  # "hoho" and "xoxo" are not a yes.
     "да|(?:я )?(?:подтверждаю|согласен|согласна)|подтвердить|подтверди(?:те)?",
 )
 _NO = phrase(

@@ -17,7 +17,7 @@ WEIGHED = ("latin", "cyrillic")  # Any other script settles the matter alone.
 END_CHARACTERS = 300
 MAX_WORD = 30
 
-# Costs, as in letters.py. One nat is a chance 2.7 times smaller.
+# Costs are negative log probabilities, as in letters.py: 1 more is 2.7 times less likely.
 NAT = STEPS_PER_NAT
 PRIOR = {"en": 0, "ru": 0, "ka-Latn": 1 * NAT, "ru-Latn": 1.5 * NAT}
 OTHER_PRIOR = 4 * NAT
@@ -25,8 +25,8 @@ COMMON = 7.5 * NAT  # A word this cheap is part of its language's grammar: "the"
 EVERYDAY = 9 * NAT
 FAMILIAR = 12 * NAT
 STRAY = 12 * NAT  # The most that one word can count against a language.
-STRAY_IN_ENGLISH = 7 * NAT  # English takes in foreign dishes and places as they are.
-ENGLISH_TERM = 2.5 * NAT  # And every language takes in "refund" and "delivery".
+STRAY_IN_ENGLISH = 7 * NAT  # English borrows foreign dishes and places unchanged.
+ENGLISH_TERM = 2.5 * NAT  # Every language borrows "refund" and "delivery".
 KEYBOARD_CAPITAL = 4 * NAT  # For Georgian: javSani, maTi.
 SURE = 6 * NAT  # The lead that settles a message made of rare words.
 

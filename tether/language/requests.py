@@ -75,7 +75,7 @@ PHRASINGS = (
         confidence=0.95,
         anywhere=True,
     ),
-    # Apart, because "please" before the verb would be tried for the language's name.
+    # A pattern of its own, or "please" before the verb would be read as the language's name.
     _request(phrase(f"(?:{_KA_ANSWER}){_ONLY} {_KA}"), confidence=0.95, anywhere=True),
     _request(
         phrase(

@@ -101,7 +101,7 @@ def says_only(text: str, made: list[Statement]) -> bool:
 def _tidied(text: str) -> str:
     """One space between words, and a full stop for a line break."""
     if len(text) > 2 * END_CHARACTERS:
-        # The x keeps the cut from making a clause of half a sentence.
+        # The x stands for the words cut out, so half a sentence does not read as a whole clause.
         text = f"{text[:END_CHARACTERS]}x\nx{text[-END_CHARACTERS:]}"
     return ". ".join(" ".join(words) for line in text.splitlines() if (words := line.split()))
 

@@ -135,7 +135,7 @@ def _look_up(model: str, base_url: str | None) -> "ModelInfo | None":
     names = {found.id.lower(), *_exact_names(found.match)}
     if not names & {name, _SNAPSHOT_DATE.sub("", name)}:
         return None
-    # Nor is a price that includes a fee per request one that tokens can express.
+    # A price with a fee for each request is refused too, since Tether books by tokens alone.
     return None if found.get_prices(datetime.now(UTC)).requests_kcount else found
 
 

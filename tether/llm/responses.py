@@ -14,7 +14,7 @@ class Responses:
             "instructions": request.instructions,
             "input": _input(request),
             "max_output_tokens": request.max_output_tokens,
-            "store": request.store,  # Left out, it would be true.
+            "store": request.store,  # The API's default is true.
         }
         if request.functions:
             # Tenants' schemas seldom meet the strict rules, and Tether validates arguments itself.

@@ -146,7 +146,7 @@ _PHRASINGS = (
         _name,
         "preferred_name",
     ),
-    # Never bare: it may be the answer to "in whose name is the booking?".
+    # Never a whole message: it may answer "in whose name is the booking?".
     Phrasing(
         phrase(
             f"(?:my name(?: is|'s)|меня зовут|ჩემი სახელია|მე მქვია) {_NAME}(?: \\w+(?=$|[.,!]))?",

@@ -14,7 +14,7 @@ from functools import cache, partial
 import httpcore2
 import httpx2
 
-# Under the five seconds after which uvicorn and Node hang up, so a request seldom races them.
+# Uvicorn and Node close an idle connection after 5 s. Closing first avoids writing to a dead one.
 KEEP_ALIVE_SECONDS = 4
 CONNECT_SECONDS = 10
 FRESH = "tether.fresh"  # A request extension: do not reuse a connection.

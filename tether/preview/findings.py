@@ -18,7 +18,7 @@ from tether.plumbing.http import Response
 from tether.plumbing.settings import MB
 from tether.preview import urls
 
-# `failed` may mend by itself, so it never costs a page that an earlier crawl kept.
+# A `failed` fetch may work next time, so it never removes a page that an earlier crawl kept.
 Outcome = Literal["read", "duplicate", "moved", "gone", "skipped", "failed"]
 
 MAX_SITEMAPS = 20

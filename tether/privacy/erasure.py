@@ -91,8 +91,8 @@ async def tenant(db: Database, tenant_id: UUID) -> None:
     for _ in range(TENANT_ATTEMPTS):
         try:
             async with db.tenant(tenant_id) as tx:
-                # Writers reach the tenant's row last and this takes it first, so this gives way
-                # before Postgres would find a deadlock and pick a victim.
+                # Writers lock the tenant's row last and this delete locks it first, which can
+                # deadlock. A short time-out makes the delete the one that fails, and tries again.
                 await tx.execute("set local lock_timeout = '200ms'")
                 await tx.execute("delete from tenants where id = current_tenant()")
                 await changes.announce(tx, tenant_id)  # Workers then end its workflows.

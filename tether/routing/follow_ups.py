@@ -104,5 +104,5 @@ class FollowUps:
                 or len(tool.open_parameters.get("required", ())) > 1
                 or self._knows_all(tool.name, message)
             )
-        # Only a parameter has these words, as it has its choices.
+        # The words are found only in a parameter, as an enum's choices are.
         return {self._vocabulary.worth(tool.name, w.stems) for w in message.uncued()} == {PARAMETER}

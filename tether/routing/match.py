@@ -104,7 +104,7 @@ class Match:
         bar += _PER_UNKNOWN_WORD * min(
             len(subjects_of(self._message) - matched), _MOST_UNKNOWN_WORDS
         )
-        # Only a piece of a bare name, such as "top" or "rate", can be clear and yet too little.
+        # A described domain needs only a clear match. A piece of a bare name ("top") needs more.
         is_described = any(
             self.domains[d] >= CLEAR for d in self.words.keys() & self._vocabulary.described
         )

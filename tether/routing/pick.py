@@ -139,7 +139,7 @@ class Picker:
 
     def _asks_to_see(self, signature: Signature) -> bool:
         name = signature.tool.name
-        # A record answers neither a question about the rules nor a complaint.
+        # A tool that reads a record cannot answer a question about policy, or a complaint.
         if self._message.has("policy") and self._vocabulary.worth(name, _POLICY) < NAME:
             return False
         if not _COMPLAINT.isdisjoint(self._said_at) and not self._vocabulary.worth(

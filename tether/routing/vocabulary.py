@@ -13,7 +13,7 @@ from tether.tools.tool import Tool
 
 # What a word is worth, by where the tenant has it.
 KEYWORD, DOMAIN, NAME, DESCRIPTION, PARAMETER = 1.5, 1.2, 1.0, 0.6, 0.3
-# The share of that which a common word keeps, and keeps in a name that has no other kind.
+# The share of its worth that a common word keeps: usually, and in a name of common words alone.
 _COMMON, _ONLY_COMMON = 0.3, 0.6
 _SCHEMA_DEPTH = 4
 # A slip in a shorter word too often makes another word.
@@ -88,7 +88,7 @@ class Vocabulary:
         }
         in_names = _name_shares(tools)
         for tool in tools:
-            # Of two names that a word is in, it says more of the shorter.
+            # A word counts for more in a short name than in a long one.
             brevity = 1 / math.sqrt(len(subject_words(tool.name)) or 1)
             for key, worth in self._worth[tool.name].items():
                 entry = entries[key]

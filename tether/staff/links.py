@@ -12,10 +12,10 @@ from tether.staff import notices
 from tether.tenancy import keys
 
 LIFETIME_MINUTES = 15
-REQUESTS_PER_EMAIL = 5  # In a link's lifetime, so whoever is refused has just been sent links.
+REQUESTS_PER_EMAIL = 5  # Within a link's lifetime, so one already sent still works.
 REQUESTS_PER_CLIENT = 60
 
-# Of a grant: it has not expired, and the key that asked for it, if one did, is still in use.
+# A link or sign-in is valid until it expires, or the key that issued it is revoked.
 LIVE = f"""
     expires_at > now()
     and (key_id is null or exists (select from keys where keys.id = key_id and {keys.LIVE}))

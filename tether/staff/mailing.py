@@ -22,7 +22,7 @@ async def send_next(db: Database, smtp: Smtp, base_url: str, tenant_id: UUID) ->
     async with db.tenant(tenant_id) as tx:
         if (mail := await claim(tx, Mail)) is None:
             return False
-    # Apart from the claim: removing a member locks these two rows in the opposite order.
+    # A transaction of its own, because removing a member locks the member before their mail.
     async with db.tenant(tenant_id) as tx:
         to = await tx.value("select email from staff where id = $1 for key share", mail.member_id)
         if to is None:

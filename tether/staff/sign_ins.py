@@ -59,7 +59,7 @@ async def find(tx: Tx, token: str) -> SignedIn:
             record["member_id"],
             record["key_id"],
             Owner("staff", record["user_id"]),
-            # Derived one way, so that the page may hold it without holding the cookie.
+            # A hash of the cookie, so the page's script can hold it and still not learn the cookie.
             hmac.digest(token.encode(), b"csrf", "sha256").hex(),
         )
     raise Unauthenticated("signed_out", "You are not signed in. Sign in at /dashboard.")

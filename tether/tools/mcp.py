@@ -97,7 +97,7 @@ class Visit:
             ):
                 results.append(await work(client))
         except Exception as error:
-            if not results:  # A failed goodbye does not undo an answer.
+            if not results:  # An error while closing keeps the answer.
                 raise self._explained(error) from None
         return results[0]
 
@@ -154,7 +154,7 @@ class _Counted(httpx2.AsyncByteStream):
                 self._count(len(chunk))
                 yield chunk
         except Oversized:
-            self._count(sys.maxsize)  # The guard met the limit first.
+            self._count(sys.maxsize)  # The HTTP client hit the size limit first.
 
     async def aclose(self) -> None:
         await self._stream.aclose()

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import jsonschema_rs
 
-MOST_NODES = 100_000  # With references written out: a few that double can stand for billions.
+MOST_NODES = 100_000  # Counted with `$ref`s expanded, since nested ones multiply.
 MOST_PROBLEMS_SHOWN = 3
 
 

@@ -14,7 +14,7 @@ from tether.knowledge.readers.text import Read, Text, Unreadable, one_line
 SEPARATORS = "\t;,|"
 SAMPLE_LINES = 200
 MAX_LINE_CHARACTERS = 1_000_000
-DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's.
+DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel writes this.
 
 
 def read_csv(stream: TextIO) -> Read:

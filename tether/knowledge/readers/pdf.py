@@ -94,5 +94,6 @@ def _stream_sizes(pdf: pypdf.PdfReader) -> Iterator[int]:
     for number, generation in numbers:
         stream = pdf.get_object(IndirectObject(number, generation, pdf))
         if isinstance(stream, StreamObject) and stream.get("/Subtype") != "/Image":
-            with suppress(PdfReadError, NotImplementedError):  # The text may not need this one.
-                yield len(copy.copy(stream).get_data())  # The original would keep the bytes.
+            with suppress(PdfReadError, NotImplementedError):  # The page's text may not need it.
+                # A stream caches what it unpacks, so a throwaway copy does the unpacking.
+                yield len(copy.copy(stream).get_data())

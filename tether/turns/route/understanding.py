@@ -139,7 +139,7 @@ async def understand(tx: Tx, turn: OpenTurn, settings: Settings) -> Understandin
     prompt = "\n".join(message.text for message in asked)
     understanding = await read(tx, prompt, situation, turn.profile, settings)
     if len(asked) > 1 and any(asks_for_a_person(message.text) for message in asked):
-        # A lone "operator" in a burst means what it would have meant had nothing followed it.
+        # Joined to the rest of its burst, a lone "operator" would no longer read as a request.
         understanding = understanding.model_copy(update={"route": Route(intent="handoff")})
     answers = [message for message in history if message.role in ("assistant", "staff")]
     followed = previous if understanding.route.follow_up else None
