@@ -7,8 +7,7 @@ from uuid import uuid4
 from temporalio.client import Client, Plugin, WorkflowHandle
 from temporalio.worker import Worker
 
-from bench.frameworks import front
-from bench.frameworks.tuning import Engine
+from bench.frameworks import front, tuning
 
 QUEUE = "bench"
 
@@ -17,7 +16,6 @@ Follow = Callable[[Client, WorkflowHandle, front.Draft], Awaitable[str]]
 
 async def serve(
     plugin: Plugin,
-    engine: Engine,
     *,
     turn: type,
     streamed_turn: type,
@@ -33,7 +31,7 @@ async def serve(
             prompt,
             id=str(uuid4()),
             task_queue=QUEUE,
-            task_timeout=engine.task_timeout,
+            task_timeout=tuning.TASK_TIMEOUT,
             request_eager_start=True,
         )
 
@@ -48,8 +46,8 @@ async def serve(
         task_queue=QUEUE,
         workflows=[turn, streamed_turn],
         activities=activities,
-        max_concurrent_workflow_tasks=engine.workflow_task_slots,
-        max_concurrent_activities=engine.activity_slots,
-        sticky_queue_schedule_to_start_timeout=engine.sticky_timeout,
+        max_concurrent_workflow_tasks=tuning.WORKFLOW_TASK_SLOTS,
+        max_concurrent_activities=tuning.ACTIVITY_SLOTS,
+        sticky_queue_schedule_to_start_timeout=tuning.STICKY_TIMEOUT,
     ):
         await front.serve(answer, stream)

@@ -7,7 +7,6 @@ start, validators that are built once, and a sandbox that imports nothing heavy 
 import gc
 import os
 from collections.abc import Coroutine
-from dataclasses import dataclass
 from datetime import timedelta
 
 import httpx2
@@ -22,21 +21,15 @@ TEXT_BATCH = timedelta(milliseconds=200)
 MODEL_TIMEOUT = timedelta(seconds=60)
 TOOL_TIMEOUT = timedelta(seconds=20)
 RETRIES = RetryPolicy(maximum_attempts=3)
+WORKFLOW_TASK_SLOTS = 64
+ACTIVITY_SLOTS = 2000
 
-
-@dataclass(frozen=True)
-class Engine:
-    """The defaults are Tether's."""
-
-    workflow_task_slots: int = 64
-    activity_slots: int = 2000
-    task_timeout: timedelta = timedelta(seconds=4)
-    sticky_timeout: timedelta = timedelta(seconds=1)
-    heartbeat_timeout: timedelta | None = timedelta(seconds=3)
-
-
-OPENAI_AGENTS = Engine()
-PYDANTIC_AI = Engine()
+# These three are the frameworks' defaults, not Tether's 4 s, 1 s and 3 s. With Tether's, a busy
+# worker misses its deadlines, buys model calls again and fails most turns. With these, a killed
+# worker's turns wait longer than Tether's, which no workload measures.
+TASK_TIMEOUT = timedelta(seconds=10)
+STICKY_TIMEOUT = timedelta(seconds=10)
+MODEL_HEARTBEAT_TIMEOUT = {"openai_agents": None, "pydantic_ai": timedelta(seconds=30)}
 
 
 def http_client(base_url: str = "") -> httpx2.AsyncClient:

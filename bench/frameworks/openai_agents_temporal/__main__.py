@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 
 from agents import OpenAIProvider
 from temporalio.client import Client, WorkflowHandle
@@ -9,6 +10,7 @@ from temporalio.openai_agents import (
     OpenAIAgentsPlugin,
     OpenAIPayloadConverter,
 )
+from temporalio.service import RPCError
 
 from bench.frameworks import front, on_temporal, shop, tuning
 from bench.frameworks.openai_agents_temporal.agent import ACTIVITIES
@@ -28,7 +30,8 @@ async def follow(temporal: Client, turn: WorkflowHandle, draft: front.Draft) -> 
     stream = WorkflowStreamClient.create(temporal, turn.id)
     async for item in stream.subscribe(poll_cooldown=tuning.TEXT_BATCH):
         if item.topic == ANSWER:
-            await turn.signal(StreamedTurn.acknowledge)
+            with suppress(RPCError):  # The workflow may have stopped waiting for this.
+                await turn.signal(StreamedTurn.acknowledge)
             return item.data
         if item.data["type"] == "response.created":
             draft.reset()
@@ -41,7 +44,7 @@ os.environ["OPENAI_AGENTS_DISABLE_TRACING"] = "1"  # Traces are for uploading to
 plugin = OpenAIAgentsPlugin(
     model_params=ModelActivityParameters(
         start_to_close_timeout=tuning.MODEL_TIMEOUT,
-        heartbeat_timeout=tuning.OPENAI_AGENTS.heartbeat_timeout,
+        heartbeat_timeout=tuning.MODEL_HEARTBEAT_TIMEOUT["openai_agents"],
         retry_policy=tuning.RETRIES,
         streaming_topic=EVENTS,
         streaming_batch_interval=tuning.TEXT_BATCH,
@@ -53,11 +56,6 @@ plugin = OpenAIAgentsPlugin(
 plugin.data_converter = DataConverter(payload_converter_class=Payloads)
 tuning.run(
     on_temporal.serve(
-        plugin,
-        tuning.OPENAI_AGENTS,
-        turn=Turn,
-        streamed_turn=StreamedTurn,
-        follow=follow,
-        activities=ACTIVITIES,
+        plugin, turn=Turn, streamed_turn=StreamedTurn, follow=follow, activities=ACTIVITIES
     )
 )

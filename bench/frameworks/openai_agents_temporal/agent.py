@@ -1,11 +1,10 @@
 from agents import Agent
 from temporalio import activity
-from temporalio.openai_agents._heartbeat_decorator import auto_heartbeater
 from temporalio.openai_agents.workflow import activity_as_tool
 
 from bench.frameworks import shop, tuning
 
-ACTIVITIES = [activity.defn(auto_heartbeater(tool)) for tool in shop.TOOLS]
+ACTIVITIES = [activity.defn(tool) for tool in shop.TOOLS]
 
 agent = Agent(
     name="shop",
@@ -13,10 +12,7 @@ agent = Agent(
     instructions=shop.INSTRUCTIONS,
     tools=[
         activity_as_tool(
-            each,
-            start_to_close_timeout=tuning.TOOL_TIMEOUT,
-            heartbeat_timeout=tuning.OPENAI_AGENTS.heartbeat_timeout,
-            retry_policy=tuning.RETRIES,
+            each, start_to_close_timeout=tuning.TOOL_TIMEOUT, retry_policy=tuning.RETRIES
         )
         for each in ACTIVITIES
     ],

@@ -22,7 +22,5 @@ async def follow(temporal: Client, turn: WorkflowHandle, draft: front.Draft) -> 
 
 # The plugin's own payload converter already builds each validator once.
 tuning.run(
-    on_temporal.serve(
-        PydanticAIPlugin(), tuning.PYDANTIC_AI, turn=Turn, streamed_turn=StreamedTurn, follow=follow
-    )
+    on_temporal.serve(PydanticAIPlugin(), turn=Turn, streamed_turn=StreamedTurn, follow=follow)
 )

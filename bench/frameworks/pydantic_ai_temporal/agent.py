@@ -9,15 +9,16 @@ TOPIC = WorkflowStreamTopic("events", batch_interval=tuning.TEXT_BATCH)
 
 
 def _agent(name: str, topic: WorkflowStreamTopic | None) -> Agent:
-    heartbeat = tuning.PYDANTIC_AI.heartbeat_timeout
     durability = TemporalDurability(
         event_stream_topic=topic,
         activity_config={
             "start_to_close_timeout": tuning.TOOL_TIMEOUT,
-            "heartbeat_timeout": heartbeat,
             "retry_policy": tuning.RETRIES,
         },
-        model_activity_config={"start_to_close_timeout": tuning.MODEL_TIMEOUT},
+        model_activity_config={
+            "start_to_close_timeout": tuning.MODEL_TIMEOUT,
+            "heartbeat_timeout": tuning.MODEL_HEARTBEAT_TIMEOUT["pydantic_ai"],
+        },
     )
     return Agent(
         OpenAIResponsesModel(shop.MODEL, provider=OpenAIProvider(openai_client=shop.provider)),
