@@ -27,7 +27,7 @@ COMPARED = ("waiting", "streamed")
 REPEATED = "waiting"
 BUDGET_SECONDS = 570
 STOPPING_SECONDS = 3
-ROUND_MARGIN = 1.15  # A round is repeated if there is time for it to take this much longer.
+ROUND_MARGIN = 1.3  # A round is repeated if there is time for it to take this much longer.
 
 
 @dataclass
@@ -44,15 +44,12 @@ class Comparison:
     def run(self, systems: list[str], most_rounds: int) -> None:
         """Every workload once, then more rounds of one while time is left."""
         runs = [(name, system) for name in self.workloads for system in systems]
-        took: dict[str, float] = defaultdict(float)
-        for done, (name, system) in enumerate(runs):
-            took[name] += self._round(name, system, runs_left=len(runs) - done)
-        for number in range(1, most_rounds if REPEATED in self.workloads else 0):
-            if self._seconds_left() < took[REPEATED] * ROUND_MARGIN:
-                return
-            first = number % len(systems)  # Another goes first, so drift falls on all alike.
+        took = {run: self._round(*run, runs_left=len(runs) - done) for done, run in enumerate(runs)}
+        for number in range(most_rounds - 1 if REPEATED in self.workloads else 0):
+            first = number % len(systems)  # Each goes first in turn, so drift falls on all alike.
             for system in systems[first:] + systems[:first]:
-                self._round(REPEATED, system, runs_left=1)
+                if self._seconds_left() > took[REPEATED, system] * ROUND_MARGIN:
+                    self._round(REPEATED, system, runs_left=1)
 
     def _round(self, name: str, system: str, runs_left: int) -> float:
         began, workload = time.monotonic(), self.workloads[name]
@@ -73,6 +70,7 @@ class Comparison:
         return frameworks.framework(system, folder, self.outside)
 
     def _share(self, runs_left: int) -> float:
+        """Of the time left, so that a system that hangs cannot overrun or starve the others."""
         return max(self._seconds_left() / runs_left - TAIL_SECONDS - STOPPING_SECONDS, 1)
 
     def _seconds_left(self) -> float:

@@ -2,9 +2,10 @@
 
 import asyncio
 import ssl
+import sys
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import httpx2
@@ -53,8 +54,12 @@ async def ask(http: httpx2.AsyncClient, system: System) -> None:
 
 
 def warm_up(system: System, outside: StandIns, workload: Workload) -> None:
-    outside.play(workload.warm_up())
-    uvloop.run(send(system, workload.warm_up(), SETTLE_SECONDS))
+    """One turn goes alone: many on a cold worker each build the same validators, and time out."""
+    quick = workload.warm_up()
+    outside.play(quick)
+    uvloop.run(send(system, replace(quick, turns=1)))
+    if failures := uvloop.run(send(system, quick, SETTLE_SECONDS)).failures:
+        print(f"Warm-up turns failed, and may be charged next: {dict(failures)}", file=sys.stderr)
 
 
 def measure(system: System, outside: StandIns, workload: Workload) -> Round:

@@ -4,13 +4,14 @@ The model asks for its tools at once, then answers with what they returned. Only
 supply those words, so the right answer proves that each tool ran for that very order.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Self
 
 TOOLS = {"get_order": "packed", "get_shipment": "shipped"}
 MODEL_CALLS_A_TURN = 2
 WARM_UP_TURNS = 20
+WARM_UP_SECONDS = 20  # At most.
 FILLER = "we will write to you again as soon as the parcel reaches your town"
 
 
@@ -27,10 +28,13 @@ class Workload:
     reply_tokens: int = 0  # A word is a token, and a shorter reply is padded to this many.
 
     def warm_up(self) -> Self:
-        """The same path through the code, with no waiting."""
-        no_waits = {"arrival_seconds": 0, "asking_seconds": 0, "reply_seconds": 0}
-        turns = min(self.turns, WARM_UP_TURNS)
-        return replace(self, turns=turns, limit_seconds=20, reply_spread=0, **no_waits)
+        """The same path through the code, with no waiting and a short reply."""
+        return type(self)(
+            turns=min(self.turns, WARM_UP_TURNS),
+            limit_seconds=WARM_UP_SECONDS,
+            streamed=self.streamed,
+            tools=self.tools,
+        )
 
     def tool_names(self) -> list[str]:
         return list(TOOLS)[: self.tools]

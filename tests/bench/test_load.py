@@ -52,7 +52,7 @@ def stream(*events):
 async def test_a_measured_turn_is_two_model_calls_and_its_tool_calls(
     system, model, host, name, tool_calls, first_tokens
 ):
-    workload = replace(WORKLOADS[name].warm_up(), turns=3, reply_seconds=0.5)
+    workload = replace(WORKLOADS[name].warm_up(), turns=3, reply_seconds=0.5, reply_tokens=300)
     model.play(workload)
 
     result = await send(system, workload)
