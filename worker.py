@@ -1,6 +1,5 @@
 """Builds and runs a worker. Any number may serve one task queue."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -23,7 +22,7 @@ from activities.supervision import Supervision
 from tether.events.delivery import deliver_forever
 from tether.plumbing import metrics
 from tether.plumbing.presence import Presence, open_presence
-from tether.plumbing.tasks import Detached
+from tether.plumbing.tasks import Detached, in_background
 from tether.services import Services, database_url
 from tether.turns.drafts import Drafts
 from tether.turns.ground import Grounder
@@ -31,8 +30,8 @@ from tether.turns.loop.leases import Leases
 from tether.turns.loop.model import Model
 from tether.turns.loop.tools import Tools
 from tether.turns.scratch import OpenTurns
+from workflows import rescue
 from workflows.action import ActionWorkflow
-from workflows.client import HEARTBEAT_TIMEOUT
 from workflows.indexing import Indexing
 from workflows.ping import PingWorkflow
 from workflows.preview import Preview
@@ -42,7 +41,7 @@ from workflows.turn import TurnWorkflow
 WORKFLOWS = [TurnWorkflow, ActionWorkflow, Indexing, Preview, ReconcileWorkflow, PingWorkflow]
 # A workflow task times out a few seconds after a worker takes it. So a worker takes only as many
 # as it can finish in that time, and a burst waits in Temporal's queue, where tenants take turns.
-WORKFLOW_TASKS_AT_ONCE = 32
+WORKFLOW_TASKS_AT_ONCE = 64
 # The sandbox would otherwise import these again for every run.
 SANDBOX = SandboxedWorkflowRunner(
     restrictions=SandboxRestrictions.default.with_passthrough_modules(
@@ -95,15 +94,17 @@ def build(services: Services, temporal: Client, presence: Presence, detached: De
     return Worker(
         temporal,
         task_queue=settings.temporal_task_queue,
+        identity=rescue.identity(presence),
         workflows=WORKFLOWS,
         activities=_activities(services, temporal, presence, detached),
         interceptors=[Supervision(services.db, services.changes, temporal)],
         workflow_runner=SANDBOX,
         max_concurrent_workflow_tasks=min(WORKFLOW_TASKS_AT_ONCE, 2 * settings.worker_concurrency),
+        max_concurrent_workflow_task_polls=16,
         max_concurrent_activities=settings.worker_concurrency,
         # How long a dead worker's turns wait for it before any other may take them.
-        sticky_queue_schedule_to_start_timeout=timedelta(seconds=1),
-        max_heartbeat_throttle_interval=HEARTBEAT_TIMEOUT / 3,
+        sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
+        max_heartbeat_throttle_interval=timedelta(seconds=1),  # `Supervision` sets the pace.
         graceful_shutdown_timeout=timedelta(seconds=settings.shutdown_grace_seconds),
     )
 
@@ -115,15 +116,14 @@ async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     await schedule(temporal, settings)
     if address := settings.worker_metrics_address:
         metrics.serve(address)
-    delivery = asyncio.create_task(
-        deliver_forever(services.db, services.changes, services.http, settings)
-    )
-    try:
-        async with open_presence(database_url(settings)) as presence:
-            async with build(services, temporal, presence, detached):
-                yield
-            # Model calls and writes outlast the grace period: cutting one short costs money.
-            await detached.finish()
-    finally:
-        delivery.cancel()
-        await asyncio.wait([delivery])
+    async with (
+        in_background(deliver_forever(services.db, services.changes, services.http, settings)),
+        open_presence(database_url(settings)) as presence,
+    ):
+        async with (
+            build(services, temporal, presence, detached),
+            in_background(rescue.rescue_forever(services.db, temporal, presence)),
+        ):
+            yield
+        # Model calls and writes outlast the grace period: cutting one short costs money.
+        await detached.finish()

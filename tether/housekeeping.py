@@ -22,7 +22,8 @@ async def settle_reservations(db: Database) -> None:
     async def settle(reservation: Reservation) -> None:
         with suppress(NotFound):
             async with db.tenant(reservation.tenant_id) as tx:
-                await ledger.settle_lost(tx, await tenants.current(tx), reservation)
+                tenant = await tenants.current(tx)
+            await ledger.settle_lost(db, tenant, reservation)
 
     async with db.system() as tx:
         lost = await ledger.overdue(tx, BATCH)

@@ -1,8 +1,8 @@
 """Reaching Temporal, and starting a workflow at most once."""
 
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from temporalio.common import Priority, WorkflowIDReusePolicy
 from temporalio.contrib.pydantic import PydanticPayloadConverter
 from temporalio.converter import CompositePayloadConverter, DataConverter
 from temporalio.exceptions import WorkflowAlreadyStartedError
-from temporalio.service import RPCError, TLSConfig
+from temporalio.service import RPCError, RPCStatusCode, TLSConfig
 
 from tether.plumbing.errors import Misconfigured
 from tether.plumbing.settings import Settings
@@ -21,8 +21,8 @@ from tether.plumbing.settings import Settings
 START_TIMEOUT = timedelta(seconds=3)
 # Another worker takes over a dead one's workflow task, and its local activities, after this long.
 TASK_TIMEOUT = timedelta(seconds=4)
-# And its regular activities after this long.
-HEARTBEAT_TIMEOUT = timedelta(seconds=3)
+# And a frozen worker's regular activities after this long. `rescue` is quicker with a dead one's.
+HEARTBEAT_TIMEOUT = timedelta(seconds=15)
 
 log = logging.getLogger(__name__)
 
@@ -106,3 +106,13 @@ async def start(
             )
     except RPCError as error:
         log.warning("Temporal did not start %s: %s", workflow_id, error.status.name)
+
+
+@contextmanager
+def unless_gone() -> Iterator[None]:
+    """Leaves the block if Temporal does not have the workflow or the activity that it asks for."""
+    try:
+        yield
+    except RPCError as error:
+        if error.status != RPCStatusCode.NOT_FOUND:
+            raise

@@ -4,7 +4,6 @@ from contextlib import suppress
 from datetime import timedelta
 
 from temporalio.client import Client, WorkflowExecutionStatus
-from temporalio.service import RPCError, RPCStatusCode
 
 from models.contracts.turn import TurnRef
 from tether.plumbing.db import Database
@@ -13,7 +12,7 @@ from tether.plumbing.tasks import for_each
 from tether.turns import store
 from tether.turns.account import commit
 from tether.turns.scratch import Closed, OpenTurns
-from workflows.client import START_TIMEOUT, start
+from workflows.client import START_TIMEOUT, start, unless_gone
 from workflows.turn import TurnWorkflow, workflow_id
 
 # A workflow that runs this long is stuck, and the conversation's later messages wait behind it.
@@ -54,9 +53,6 @@ async def resume(db: Database, turns: OpenTurns, temporal: Client, settings: Set
 
 
 async def _status(temporal: Client, turn: TurnRef) -> WorkflowExecutionStatus | None:
-    try:
+    with unless_gone():
         return (await temporal.get_workflow_handle(workflow_id(turn.turn_id)).describe()).status
-    except RPCError as error:
-        if error.status == RPCStatusCode.NOT_FOUND:
-            return None
-        raise
+    return None

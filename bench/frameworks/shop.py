@@ -1,5 +1,6 @@
 """What every framework's agent is made of: the model, its instructions and its tools."""
 
+from tether.llm.client import http_client
 import os
 
 from openai import AsyncOpenAI
@@ -9,11 +10,11 @@ from bench.frameworks import tuning
 MODEL = os.environ["MODEL"]
 INSTRUCTIONS = "You are a shop's assistant. Answer from what the tools return."
 
-provider_http = tuning.http_client()
+provider_http = http_client()
 provider = AsyncOpenAI(
     base_url=os.environ["PROVIDER_URL"], api_key="none", max_retries=0, http_client=provider_http
 )
-_host = tuning.http_client(os.environ["HOST_URL"])
+_host = tuning.host_client(os.environ["HOST_URL"])
 
 
 async def get_order(order_id: str) -> str:

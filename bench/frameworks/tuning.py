@@ -1,7 +1,7 @@
 """Tether's tuning, for the frameworks. When Tether's changes, change it here too.
 
 Besides these numbers they get uvloop, one process for the front and the worker, eager workflow
-start, validators that are built once, and a sandbox that imports nothing heavy again.
+start, Tether's client for the provider, validators that are built once, and a sandbox that imports nothing heavy again.
 """
 
 import gc
@@ -17,7 +17,7 @@ from tether.plumbing.connections import Connections
 
 GC_THRESHOLD = 20_000
 TOKIO_THREADS = 1
-TEXT_BATCH = timedelta(milliseconds=200)
+TEXT_BATCH = timedelta(milliseconds=450)  # Tether's tick with 200 drafts.
 MODEL_TIMEOUT = timedelta(seconds=60)
 TOOL_TIMEOUT = timedelta(seconds=20)
 RETRIES = RetryPolicy(maximum_attempts=3)
@@ -32,7 +32,7 @@ STICKY_TIMEOUT = timedelta(seconds=10)
 MODEL_HEARTBEAT_TIMEOUT = {"openai_agents": None, "pydantic_ai": timedelta(seconds=30)}
 
 
-def http_client(base_url: str = "") -> httpx2.AsyncClient:
+def host_client(base_url: str) -> httpx2.AsyncClient:
     """No retries, no limit on connections, and a pool whose cost does not grow with them."""
     timeout = MODEL_TIMEOUT.total_seconds()
     return httpx2.AsyncClient(base_url=base_url, transport=Connections(), timeout=timeout)

@@ -42,9 +42,8 @@ def name_words(text: str) -> list[str]:
         if all(chunk.isalpha() or not chunk for chunk in chunks):
             for chunk in chunks:
                 words = [word for token in tokens(chunk) for word in parts(token)]
-                if (
-                    sum(len(word) < 3 for word in words) < 3
-                ):  # A hash or token splits into many parts.
+                # A hash or a token splits into many short parts.
+                if sum(len(word) < 3 for word in words) < 3:
                     found += filter(_is_word, words)
     return found
 

@@ -15,14 +15,17 @@ FLAGS = (
     "--sqlite-pragma=journal_mode=WAL",
     "--sqlite-pragma=synchronous=NORMAL",
     # The default rate makes every step of a turn wait for the next poll.
-    "--dynamic-config-value=history.transferProcessorMaxPollRPS=1000",
+    "--dynamic-config-value=history.transferProcessorMaxPollRPS=40",
     "--dynamic-config-value=system.enableActivityEagerExecution=true",
     # Without it, one tenant's backlog delays every other tenant.
     "--dynamic-config-value=matching.enableFairness=true",
     # Fairness holds within a partition, and a queue has four by default.
     "--dynamic-config-value=matching.numTaskqueueReadPartitions=1",
     "--dynamic-config-value=matching.numTaskqueueWritePartitions=1",
+    # The development server turns this cache off, at some twenty queries a turn.
+    "--dynamic-config-value=system.forceSearchAttributesCacheRefreshOnRead=false",
 )
+GO_SETTINGS = {"GOGC": "400", "GOMAXPROCS": "1"}  # A quarter less CPU, for 150 MB more memory.
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def temporal(folder: Path, namespace: str = "default") -> Iterator[Temporal]:
     ui_port = kept_port(folder / "temporal-ui.port")
     address = f"{HOST}:{port}"
     # The user's own TEMPORAL_* variables and profiles describe some other server.
-    environment = {"PATH": os.defpath, "HOME": str(folder.absolute())}
+    environment = {"PATH": os.defpath, "HOME": str(folder.absolute()), **GO_SETTINGS}
 
     def ready() -> bool:
         if not (listening(port) and listening(ui_port)):

@@ -32,7 +32,7 @@ async def tether(stack):
     played = httpx2.URL(stack.host.url())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            "tether.http.dial_anywhere", lambda *_: dial_anywhere(played.host, played.port)
+            "tether.plumbing.http.dial_anywhere", lambda *_: dial_anywhere(played.host, played.port)
         )
         async with apart(
             stack, allow_private_hosts=True, smtp_url=None, burst_seconds=0

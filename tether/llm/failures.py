@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
+import aiohttp
 import httpx2
 import openai
 
@@ -17,6 +18,13 @@ Kind = Literal["unavailable", "billing", "denied", "too_long", "thread_lost", "r
 
 # Only OpenAI has a code for this. The other wordings are vLLM's, llama.cpp's and Anthropic's.
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|maximum model length|prompt is too long")
+# A ValueError is a key that cannot go in a header.
+_NEVER_SENT = (
+    aiohttp.ClientConnectorError,
+    aiohttp.ConnectionTimeoutError,
+    aiohttp.ClientHttpProxyError,
+    ValueError,
+)
 
 
 class ProviderError(Exception):
@@ -75,11 +83,13 @@ def classify(failure: Exception) -> ProviderError:
             return ProviderError(_kind(None, error), usage=usage)
         case Garbled():
             return ProviderError("unavailable")
-    never_sent = isinstance(
-        failure.__cause__,
-        httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.LocalProtocolError,
-    )
-    return ProviderError("unavailable", maybe_billed=not never_sent)
+    return ProviderError("unavailable", maybe_billed=not isinstance(_origin(failure), _NEVER_SENT))
+
+
+def _origin(failure: BaseException) -> BaseException:
+    """The SDK's transport reports a lost connection as a failure to connect. aiohttp does not."""
+    is_wrapper = isinstance(failure, openai.APIConnectionError | httpx2.RequestError)
+    return _origin(failure.__cause__) if is_wrapper and failure.__cause__ else failure
 
 
 def _kind(status: int | None, error: object) -> Kind:

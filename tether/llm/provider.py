@@ -8,17 +8,17 @@ from array import array
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
-from urllib.request import getproxies
 
 import httpx2
 import openai
 
 from tether.llm.chat import Chat
+from tether.llm.client import http_client
 from tether.llm.exchange import Reply, Request, Usage
 from tether.llm.failures import FAILURES, Failed, Garbled, ProviderError, classify, reading
 from tether.llm.responses import Responses
 from tether.llm.wire import Api, Json, Stream, read_usage, scrub
-from tether.plumbing.connections import Connections, connect_timeout
+from tether.plumbing.connections import connect_timeout
 from tether.plumbing.settings import Settings
 
 __all__ = ["OnText", "Provider", "ProviderError"]
@@ -33,16 +33,11 @@ OnText = Callable[[str], None]
 class Provider:
     def __init__(self, settings: Settings) -> None:
         key = settings.model_api_key
-        # Only httpx2's own transport knows how to go through the operator's proxy.
-        proxied = getproxies().keys() & {"http", "https", "all"}
         self._client = openai.AsyncOpenAI(
             base_url=settings.model_base_url or OPENAI_URL,
             api_key=key.get_secret_value() if key else "none",  # The SDK insists on having one.
             max_retries=0,
-            http_client=httpx2.AsyncClient(
-                transport=None if proxied else Connections(),
-                limits=httpx2.Limits(max_connections=None),
-            ),
+            http_client=http_client(),
         )
         # Reasoning models refuse a temperature. Ollama, given none, uses 1 over the model's own.
         temperature = settings.model_temperature

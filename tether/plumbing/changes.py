@@ -10,6 +10,7 @@ from uuid import NAMESPACE_OID, UUID, uuid5
 import asyncpg
 
 from tether.plumbing.db import CONNECT_SECONDS, OUTAGES, Tx
+from tether.plumbing.tasks import in_background
 
 CHANNEL = "tether"
 POLL_SECONDS = 1
@@ -84,8 +85,5 @@ async def was_set(event: asyncio.Event, seconds: float) -> bool:
 @asynccontextmanager
 async def open_changes(url: str) -> AsyncIterator[Changes]:
     changes = Changes()
-    listening = asyncio.create_task(changes.listen(url))
-    try:
+    async with in_background(changes.listen(url)):
         yield changes
-    finally:
-        listening.cancel()

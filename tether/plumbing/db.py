@@ -83,6 +83,10 @@ class Database:
         """A transaction that sees every tenant: for finding keys, the admin and housekeeping."""
         return self._transaction("set local tether.system = on")
 
+    def system_by_index(self) -> AbstractAsyncContextManager[Tx]:
+        """For many look-ups at once. A plan kept from a small table would scan it for each."""
+        return self._transaction("set local tether.system = on; set local enable_seqscan = off")
+
     @asynccontextmanager
     async def statement(self) -> AsyncIterator[Tx]:
         """For one statement, `CONFINED` or `UNCONFINED`: one round trip in place of three."""

@@ -13,6 +13,7 @@ import asyncpg
 
 from tether.plumbing.changes import was_set
 from tether.plumbing.db import CONNECT_SECONDS, OUTAGE_PAUSE_SECONDS, OUTAGES, Tx
+from tether.plumbing.tasks import in_background
 
 PULSE_SECONDS = 2
 # Postgres ends the session of a lost machine after 3 s, and of a frozen process after 15.
@@ -20,20 +21,29 @@ _PATIENCE = """
     set tcp_keepalives_idle = 1; set tcp_keepalives_interval = 1; set tcp_keepalives_count = 2;
     set idle_session_timeout = '15s'
 """
+_LOCKS = 0x7E7E  # The first half of every worker's lock. Its id is the second.
+_PRESENT = f"""
+    select array(
+        select objid::int from pg_locks
+        where locktype = 'advisory' and classid = {_LOCKS} and objsubid = 2 and granted
+    ) where now() > pg_postmaster_start_time() + interval '3 s'
+"""
+
+
+async def living(tx: Tx) -> set[int] | None:
+    """The workers' ids. None just after Postgres has started, while they are still returning."""
+    ids = await tx.value(_PRESENT)
+    return None if ids is None else set(ids)
 
 
 class Presence:
     def __init__(self) -> None:
-        self.id = secrets.randbits(63)
+        self.id = secrets.randbits(31)
         self.has_arrived = asyncio.Event()
 
-    async def sees(self, tx: Tx, worker_id: int) -> bool:
-        """Whether that worker lives. After a restart of Postgres, all get a moment to return."""
-        query = (
-            "select not pg_try_advisory_xact_lock_shared($1)"
-            " or now() < pg_postmaster_start_time() + interval '3 s'"
-        )
-        return worker_id == self.id or bool(await tx.value(query, worker_id))
+    async def knows_dead(self, tx: Tx, worker_id: int) -> bool:
+        ids = None if worker_id == self.id else await living(tx)
+        return ids is not None and worker_id not in ids
 
     async def keep(self, url: str) -> None:
         while True:
@@ -47,7 +57,7 @@ class Presence:
         try:
             closed = asyncio.Event()
             connection.add_termination_listener(lambda _: closed.set())
-            await connection.execute(f"{_PATIENCE}; select pg_advisory_lock({self.id})")
+            await connection.execute(f"{_PATIENCE}; select pg_advisory_lock({_LOCKS}, {self.id})")
             self.has_arrived.set()
             while not await was_set(closed, PULSE_SECONDS):
                 await connection.execute("select")
@@ -58,9 +68,6 @@ class Presence:
 @asynccontextmanager
 async def open_presence(url: str) -> AsyncIterator[Presence]:
     presence = Presence()
-    keeping = asyncio.create_task(presence.keep(url))
-    try:
+    async with in_background(presence.keep(url)):
         await asyncio.wait_for(presence.has_arrived.wait(), 2 * CONNECT_SECONDS)
         yield presence
-    finally:
-        keeping.cancel()

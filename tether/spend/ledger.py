@@ -4,11 +4,11 @@ from datetime import timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from models.tables.spend import LedgerEntry, Reservation
+from models.tables.spend import LedgerEntry, Meter, Reservation
 from models.tables.tenancy import Tenant
 from tether.llm.exchange import Usage
 from tether.plumbing import metrics
-from tether.plumbing.db import CONFINED, Tx
+from tether.plumbing.db import CONFINED, Database, Tx
 from tether.plumbing.paging import Page
 from tether.plumbing.shape import Shape
 from tether.spend import meters, thresholds
@@ -60,48 +60,50 @@ async def require_room(tx: Tx, limits: Limits, amount: Decimal) -> None:
         raise OverBudget
 
 
+# One statement, so that the meter, which all of a tenant's calls share, is barely locked.
+_SETTLE = f"""
+    with freed as (delete from reservations where {CONFINED} and id = $2 returning *), booked as (
+        insert into ledger (
+            id, tenant_id, turn_id, purpose, model, input_tokens, output_tokens, cost, estimated
+        )
+        select id, tenant_id, turn_id, purpose, model, $3, $4, $5, $6 from freed where $7
+    )
+    update meters set reserved = reserved - freed.amount, day = greatest(day, current_date),
+        day_spend = {meters.TODAY.format("day_spend")} + $5,
+        month_spend = {meters.THIS_MONTH.format("month_spend")} + $5,
+        turns = {meters.THIS_MONTH.format("turns")}
+    from freed where {CONFINED} and meters.tenant_id = $1 returning meters.*
+"""
+
+
 async def settle(
-    tx: Tx, tenant: Tenant, reservation: Reservation, usage: Usage, cost: Decimal, estimated: bool
+    db: Database,
+    tenant: Tenant,
+    reservation: Reservation,
+    usage: Usage,
+    cost: Decimal,
+    estimated: bool,
 ) -> None:
     """Frees the reservation and books the cost, unless it has been settled already."""
-    if not await tx.value(
-        """
-        with freed as (delete from reservations where id = $1 returning *), booked as (
-            insert into ledger (
-                id, tenant_id, turn_id, purpose, model, input_tokens, output_tokens, cost, estimated
-            )
-            select id, tenant_id, turn_id, purpose, model, $2, $3, $4, $5 from freed where $6
-        )
-        select true from freed
-        """,
-        reservation.id,
-        usage.input_tokens,
-        usage.output_tokens,
-        cost,
-        estimated,
-        bool(cost) or usage != Usage(),
-    ):
-        return
-    meter = await meters.charge(tx, reservation.amount, cost)
-    await thresholds.warn_if_crossed(tx, meter, limits_of(tenant), cost)
+    tokens, is_booked = (usage.input_tokens, usage.output_tokens), bool(cost) or usage != Usage()
+    async with db.statement() as tx:
+        arguments = tenant.id, reservation.id, *tokens, cost, estimated, is_booked
+        if (meter := await tx.first(Meter, _SETTLE, *arguments)) is None:
+            return
+    await thresholds.warn_if_crossed(db, meter, limits_of(tenant), cost)
     metrics.tokens.labels("input").inc(usage.input_tokens)
     metrics.tokens.labels("output").inc(usage.output_tokens)
     metrics.spend.labels(reservation.purpose).inc(float(cost))
 
 
-async def settle_lost(tx: Tx, tenant: Tenant, reservation: Reservation) -> None:
+async def settle_lost(db: Database, tenant: Tenant, reservation: Reservation) -> None:
     """Nobody saw what the provider charged, and only the worst case is sure not to be less."""
-    await settle(tx, tenant, reservation, Usage(), reservation.amount, estimated=True)
+    await settle(db, tenant, reservation, Usage(), reservation.amount, estimated=True)
 
 
-async def settle_abandoned(tx: Tx, tenant: Tenant, turn_id: UUID) -> None:
-    """Settles what a dead worker had reserved for this turn's answer."""
-    held = (
-        "select * from reservations where turn_id = $1 and purpose = 'answer'"
-        " order by id for update"
-    )
-    for reservation in await tx.all(Reservation, held, turn_id):
-        await settle_lost(tx, tenant, reservation)
+async def held_for_answer(tx: Tx, turn_id: UUID) -> list[Reservation]:
+    query = "select * from reservations where turn_id = $1 and purpose = 'answer'"
+    return await tx.all(Reservation, query, turn_id)
 
 
 async def spent_on(tx: Tx, turn_id: UUID) -> Spent:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -20,7 +20,7 @@ from tether.llm.exchange import Reply, Request, Usage
 from tether.llm.prices import Prices
 from tether.llm.provider import OnText, Provider, ProviderError
 from tether.plumbing import metrics
-from tether.plumbing.db import Database, Tx, through_outage
+from tether.plumbing.db import Database, through_outage
 from tether.spend import ledger
 from tether.tenancy.plans import limits_of
 
@@ -51,20 +51,15 @@ class Metered:
         *,
         timeout: float,
         on_text: OnText | None = None,
-        keep: Callable[[Tx, Reply], Awaitable[object]] | None = None,
         unsent_tokens: int = 0,
     ) -> Reply:
-        """`keep` stores the reply in the transaction that books it.
-
-        `unsent_tokens` are those of a thread that the provider has kept, and bills again.
-        """
+        """`unsent_tokens` are those of a thread that the provider has kept, and bills again."""
         size = sizes.of_request(request)
         worst = Usage(input_tokens=size + unsent_tokens, output_tokens=request.max_output_tokens)
         async with self._attempt(payer, request.model, worst, timeout) as (reservation, left):
             reply = await self.provider.complete(request, timeout=left, on_text=on_text)
         guess = sizes.likely_usage(size, min(sizes.of_reply(reply), request.max_output_tokens))
-        also = (lambda tx: keep(tx, reply)) if keep else None
-        await self._settle(payer, reservation, reply.usage, guess, also)
+        await self._settle(payer, reservation, reply.usage, guess)
         return reply
 
     async def embed(
@@ -121,18 +116,11 @@ class Metered:
         reservation: Reservation,
         usage: Usage | None,
         guess: Usage | None = None,
-        also: Callable[[Tx], Awaitable[object]] | None = None,
     ) -> None:
         """Books the usage that the provider reported, or else the guess, or else the worst case."""
-
-        async def settle() -> None:
-            async with self.db.tenant(payer.tenant.id) as tx:
-                if also:
-                    await also(tx)
-                if used := usage or guess:
-                    cost = self.prices.cost(reservation.model, used)
-                    await ledger.settle(tx, payer.tenant, reservation, used, cost, not usage)
-                else:
-                    await ledger.settle_lost(tx, payer.tenant, reservation)
-
-        await through_outage(settle)  # Only this process knows what the call cost.
+        if used := usage or guess:
+            cost = self.prices.cost(reservation.model, used)
+            book = partial(ledger.settle, self.db, payer.tenant, reservation, used, cost, not usage)
+        else:
+            book = partial(ledger.settle_lost, self.db, payer.tenant, reservation)
+        await through_outage(book)  # Only this process knows what the call cost.

@@ -7,6 +7,9 @@ from tether.plumbing.db import Tx
 from tether.tenancy.plans import Limits
 
 MINE = "tenant_id = current_tenant()"
+# A total as it stands now: 0 if the meter was last written in an earlier day or month.
+TODAY = "case when day < current_date then 0 else {} end"
+THIS_MONTH = "case when day < date_trunc('month', now()) then 0 else {} end"
 
 
 async def install(tx: Tx) -> None:
@@ -36,18 +39,6 @@ async def uncount_turn(tx: Tx) -> None:
     await _update(tx, "turns = turns - 1", "turns > 0")
 
 
-async def charge(tx: Tx, held: Decimal, cost: Decimal) -> Meter:
-    meter = await _update(
-        tx,
-        "reserved = reserved - $1, day_spend = day_spend + $2, month_spend = month_spend + $2",
-        "true",
-        held,
-        cost,
-    )
-    assert meter, "a charge has no condition to fail"
-    return meter
-
-
 async def _update(tx: Tx, change: str, condition: str, *args: object) -> Meter | None:
     query = (
         f"update meters set {change} where {MINE} and day >= current_date and {condition}"
@@ -62,7 +53,7 @@ async def _update(tx: Tx, change: str, condition: str, *args: object) -> Meter |
 async def _start_new_day(tx: Tx) -> None:
     await tx.execute(f"""
         update meters set day = current_date, day_spend = 0,
-            month_spend = case when day < date_trunc('month', now()) then 0 else month_spend end,
-            turns = case when day < date_trunc('month', now()) then 0 else turns end
+            month_spend = {THIS_MONTH.format("month_spend")},
+            turns = {THIS_MONTH.format("turns")}
         where {MINE} and day < current_date
     """)

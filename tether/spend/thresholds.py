@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from models.tables.spend import Meter
 from tether.events import log as events
-from tether.plumbing.db import Tx
+from tether.plumbing.db import Database, Tx
 from tether.tenancy.plans import Limits
 
 WARNING_PERCENT = 80
@@ -25,10 +25,11 @@ def _budgets(meter: Meter, limits: Limits) -> Iterator[_Budget]:
     yield _Budget("month", f"{meter.day:%Y-%m}", meter.month_spend, limits.monthly_spend_usd)
 
 
-async def warn_if_crossed(tx: Tx, meter: Meter, limits: Limits, cost: Decimal) -> None:
+async def warn_if_crossed(db: Database, meter: Meter, limits: Limits, cost: Decimal) -> None:
     for budget in _budgets(meter, limits):
         if budget.spent - cost < budget.limit * WARNING_PERCENT / 100 <= budget.spent:
-            await _tell(tx, budget, WARNING_PERCENT)
+            async with db.tenant(meter.tenant_id) as tx:
+                await _tell(tx, budget, WARNING_PERCENT)
 
 
 async def report_exhausted(tx: Tx, meter: Meter, limits: Limits) -> None:

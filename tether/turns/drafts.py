@@ -3,6 +3,7 @@
 A draft may be lost or cut short. Only the committed answer counts.
 """
 
+from tether.turns.scratch import IS_OPEN
 import asyncio
 import logging
 from collections.abc import Callable
@@ -14,13 +15,13 @@ from pydantic_core import to_json
 from models.tables.base import now
 from models.tables.turns import Turn
 from tether.plumbing.changes import CHANNEL, topic
-from tether.plumbing.db import UNCONFINED, Database
+from tether.plumbing.db import Database
 
 PROGRESS = topic("progress")  # Some turn has more of its draft, or its answer.
 # The tick lengthens with the number of drafts, which bounds the rows written in a second.
 SHORTEST_TICK_SECONDS = 0.05
-LONGEST_TICK_SECONDS = 0.2
-SECONDS_PER_DRAFT = 0.001
+LONGEST_TICK_SECONDS = 0.5
+SECONDS_PER_DRAFT = 0.002
 
 Status = Literal["thinking", "tools"]
 
@@ -34,10 +35,9 @@ _WRITE = f"""
         lateral (
             select turns.tenant_id
             from turns join conversations on conversations.id = conversation_id
-            where turns.id = new.turn_id and finished_at is null and handed_off_at is null
+            where turns.id = new.turn_id and {IS_OPEN} and handed_off_at is null
             for share of turns skip locked
         ) open
-        where {UNCONFINED}
         on conflict do nothing returning turn_id
     )
     select array(select turn_id from written), pg_notify('{CHANNEL}', '{PROGRESS}')
@@ -105,7 +105,7 @@ class Drafts:
         if not (rows := [(draft.turn_id, *event) for draft in drafts for event in draft.take()]):
             return
         try:
-            async with self._db.statement() as tx:
+            async with self._db.system_by_index() as tx:
                 written = set(await tx.value(_WRITE, *zip(*rows, strict=True)))
         except Exception:
             log.warning("Drafts were not sent; their answers still will be", exc_info=True)

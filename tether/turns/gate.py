@@ -1,5 +1,6 @@
 """The second step: stops what needs no model, then tests the quota and the budget."""
 
+from tether.turns.scratch import IS_OPEN
 from models.contracts.turn import Ceilings, Outcome, Verdict
 from tether.actions import dialogue
 from tether.llm.prices import Prices
@@ -60,6 +61,6 @@ async def _mark_counted(tx: Tx, turn: OpenTurn, counted: bool) -> bool:
     """False if it was marked so already: a step can run twice, and a turn counts once."""
     query = (
         "update turns set counted = $2"
-        " where id = $1 and counted <> $2 and finished_at is null returning true"
+        f" where id = $1 and counted <> $2 and {IS_OPEN} returning true"
     )
     return bool(await tx.value(query, turn.id, counted))

@@ -119,9 +119,7 @@ class Progress:
                 await asyncio.sleep(min(len(followers) * SECONDS_PER_TURN, LONGEST_PAUSE_SECONDS))
 
     async def _read(self, followers: list[_Follower]) -> None:
-        async with self._db.system() as tx:
-            # A plan that was made while the tables were empty would scan them for every turn.
-            await tx.execute("set local enable_seqscan = off")
+        async with self._db.system_by_index() as tx:
             ids, numbers = [each.turn_id for each in followers], [each.read for each in followers]
             news = await tx.records(_READ, ids, numbers)
         for place, is_erased, answer, streamed, rows in news:

@@ -20,6 +20,9 @@ Entry = TypeVar("Entry", bound=BaseModel)
 
 UNDERSTANDING = "understanding"
 GROUNDING = "grounding"
+# For a turn that is looked up by id. Given `finished_at is null`, Postgres would walk the index of
+# open turns, which it takes to be tiny, and a crowd would make every look-up slow.
+IS_OPEN = "num_nonnulls(finished_at) = 0"
 
 _LOAD = f"""
     select tenants, conversations, turns, array(
@@ -29,13 +32,13 @@ _LOAD = f"""
     from turns
     join conversations on conversations.id = conversation_id
     join tenants on tenants.id = turns.tenant_id
-    where {CONFINED} and turns.id = $2 and finished_at is null
+    where {CONFINED} and turns.id = $2 and {IS_OPEN}
 """
 # The update changes nothing. It makes the statement return the entry that was there first.
 _PUT = f"""
     insert into scratch (turn_id, key, tenant_id, body)
     select id, $3, tenant_id, $4 from turns
-    where {CONFINED} and id = $2 and finished_at is null for share
+    where {CONFINED} and id = $2 and {IS_OPEN} for share
     on conflict (turn_id, key) do update set key = excluded.key returning body
 """
 

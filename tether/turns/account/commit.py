@@ -1,5 +1,6 @@
 """The answer, its actions and its telemetry commit together, and the scratch goes."""
 
+from tether.turns.scratch import IS_OPEN
 import logging
 from dataclasses import replace
 
@@ -81,7 +82,7 @@ async def _hold(tx: Tx, turn: OpenTurn, understanding: Understanding) -> tuple[C
     """Locks the conversation and then the turn, in the order that every writer takes them."""
     conversation = await store.answering(tx, turn.conversation.id, **vars(understanding.language))
     is_counted = await tx.value(
-        "select counted from turns where id = $1 and finished_at is null for no key update",
+        f"select counted from turns where id = $1 and {IS_OPEN} for no key update",
         turn.id,
     )
     if conversation is None or is_counted is None:

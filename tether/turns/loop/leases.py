@@ -46,9 +46,11 @@ class Leases:
 
     async def _free_if_dead(self, turn: OpenTurn, key: str, lease: Lease) -> None:
         async with self.db.tenant(turn.tenant.id) as tx:
-            is_dead = not await self.presence.sees(tx, lease.worker_id)
-            if is_dead and await scratch.discard(tx, turn, key, lease):
-                await ledger.settle_abandoned(tx, turn.tenant, turn.id)
+            is_dead = await self.presence.knows_dead(tx, lease.worker_id)
+            is_freed = is_dead and await scratch.discard(tx, turn, key, lease)
+            lost = await ledger.held_for_answer(tx, turn.id) if is_freed else []
+        for reservation in lost:
+            await ledger.settle_lost(self.db, turn.tenant, reservation)
 
     async def _give_back(self, turn: OpenTurn, key: str, lease: Lease) -> None:
         async with self.db.tenant(turn.tenant.id) as tx:

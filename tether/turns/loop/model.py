@@ -19,7 +19,7 @@ from tether.turns.ground import Grounding
 from tether.turns.loop import prompt, tools, window
 from tether.turns.loop.leases import Leases
 from tether.turns.route.understanding import Understanding
-from tether.turns.scratch import GROUNDING, UNDERSTANDING, Closed, OpenTurn, OpenTurns, reply_key
+from tether.turns.scratch import GROUNDING, UNDERSTANDING, OpenTurn, OpenTurns, reply_key
 
 SHRINKINGS = 3
 FIRST_PAUSE_SECONDS = 0.05
@@ -62,31 +62,28 @@ class Model:
                 return None
             draft = self.drafts.open(turn.row)
             try:
-                await self._complete(turn, step, draft)
+                reply = await self._complete(turn, step, draft)
             except OverBudget:
                 return Replied(outcome="over_budget")
             except ProviderError as error:
                 log.warning("The model did not answer: %s", error)
                 return _give_up_or_retry(error, step)
-        if (stored := turn.find(reply_key(step.round), Reply)) is None:
-            raise Closed
-        if (replied := _summary(stored, turn, step)).tools:
+            winner = await self.turns.keep(turn, reply_key(step.round), reply)
+        if (replied := _summary(winner, turn, step)).tools:
             draft.begin("tools", replied.tools)
         return replied
 
-    async def _complete(self, turn: OpenTurn, step: ModelCall, draft: Draft) -> None:
+    async def _complete(self, turn: OpenTurn, step: ModelCall, draft: Draft) -> Reply:
         for request, unsent_tokens in _requests(turn, step, self.settings):
             draft.begin("thinking")
             try:
-                await self.metered.complete(
+                return await self.metered.complete(
                     Payer(turn.tenant, "answer", turn.id),
                     request,
                     timeout=step.seconds_left(),
                     on_text=draft.write if draft.is_wanted else None,
-                    keep=lambda tx, reply: turn.put(tx, reply_key(step.round), reply),
                     unsent_tokens=unsent_tokens,
                 )
-                return
             except ProviderError as error:
                 # A server that keeps no threads has no standard error for a thread's id.
                 is_refused = error.kind in ("thread_lost", "rejected")
