@@ -42,6 +42,8 @@ WORKFLOWS = [TurnWorkflow, ActionWorkflow, Indexing, Preview, ReconcileWorkflow,
 # A workflow task times out a few seconds after a worker takes it. So a worker takes only as many
 # as it can finish in that time, and a burst waits in Temporal's queue, where tenants take turns.
 WORKFLOW_TASKS_AT_ONCE = 64
+# A task that finds no poller waiting is written to Temporal's database and read back.
+WORKFLOW_POLLERS = 16
 # The sandbox would otherwise import these again for every run.
 SANDBOX = SandboxedWorkflowRunner(
     restrictions=SandboxRestrictions.default.with_passthrough_modules(
@@ -91,6 +93,7 @@ def _activities(
 
 def build(services: Services, temporal: Client, presence: Presence, detached: Detached) -> Worker:
     settings = services.settings
+    workflow_slots = min(WORKFLOW_TASKS_AT_ONCE, 2 * settings.worker_concurrency)
     return Worker(
         temporal,
         task_queue=settings.temporal_task_queue,
@@ -99,8 +102,8 @@ def build(services: Services, temporal: Client, presence: Presence, detached: De
         activities=_activities(services, temporal, presence, detached),
         interceptors=[Supervision(services.db, services.changes, temporal)],
         workflow_runner=SANDBOX,
-        max_concurrent_workflow_tasks=min(WORKFLOW_TASKS_AT_ONCE, 2 * settings.worker_concurrency),
-        max_concurrent_workflow_task_polls=16,
+        max_concurrent_workflow_tasks=workflow_slots,
+        max_concurrent_workflow_task_polls=min(WORKFLOW_POLLERS, workflow_slots),
         max_concurrent_activities=settings.worker_concurrency,
         # How long a dead worker's turns wait for it before any other may take them.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),

@@ -47,6 +47,7 @@ async def serve(
         workflows=[turn, streamed_turn],
         activities=activities,
         max_concurrent_workflow_tasks=tuning.WORKFLOW_TASK_SLOTS,
+        max_concurrent_workflow_task_polls=tuning.WORKFLOW_POLLERS,
         max_concurrent_activities=tuning.ACTIVITY_SLOTS,
         sticky_queue_schedule_to_start_timeout=tuning.STICKY_TIMEOUT,
     ):

@@ -1,11 +1,11 @@
 """What every framework's agent is made of: the model, its instructions and its tools."""
 
-from tether.llm.client import http_client
 import os
 
 from openai import AsyncOpenAI
 
 from bench.frameworks import tuning
+from tether.llm.client import http_client
 
 MODEL = os.environ["MODEL"]
 INSTRUCTIONS = "You are a shop's assistant. Answer from what the tools return."

@@ -22,11 +22,11 @@ MODEL_TIMEOUT = timedelta(seconds=60)
 TOOL_TIMEOUT = timedelta(seconds=20)
 RETRIES = RetryPolicy(maximum_attempts=3)
 WORKFLOW_TASK_SLOTS = 64
+WORKFLOW_POLLERS = 16
 ACTIVITY_SLOTS = 2000
 
-# These three are the frameworks' defaults, not Tether's 4 s, 1 s and 3 s. With Tether's, a busy
-# worker misses its deadlines, buys model calls again and fails most turns. With these, a killed
-# worker's turns wait longer than Tether's, which no workload measures.
+# These three are the frameworks' defaults, which cost them less than Tether's 4 s, 3 s and 15 s.
+# In return a killed worker's turns wait longer than Tether's, which no workload measures.
 TASK_TIMEOUT = timedelta(seconds=10)
 STICKY_TIMEOUT = timedelta(seconds=10)
 MODEL_HEARTBEAT_TIMEOUT = {"openai_agents": None, "pydantic_ai": timedelta(seconds=30)}

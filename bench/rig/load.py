@@ -20,7 +20,7 @@ from bench.rig.workloads import INSTANT, Workload, question
 # Work that a server does after the answers, such as Temporal's timers, is still the turns'.
 TAIL_SECONDS = 5
 SETTLE_SECONDS = 1  # Between the warm-up and the measurement.
-MEMORY_SAMPLE_SECONDS = 1
+MEMORY_SAMPLE_SECONDS = 3  # Each sample takes CPU from the system that is measured.
 
 _orders = count(1000)
 _tls = ssl.create_default_context()  # Unused, but each client would take 20 ms to load its own.

@@ -14,7 +14,8 @@ FLAGS = (
     # With SQLite's defaults, the disk halves throughput.
     "--sqlite-pragma=journal_mode=WAL",
     "--sqlite-pragma=synchronous=NORMAL",
-    # The default rate makes every step of a turn wait for the next poll.
+    # At the default of 20 a second, each step of a turn waits for the next poll. At many more, a
+    # busy server reads its tasks one by one.
     "--dynamic-config-value=history.transferProcessorMaxPollRPS=40",
     "--dynamic-config-value=system.enableActivityEagerExecution=true",
     # Without it, one tenant's backlog delays every other tenant.
@@ -25,7 +26,8 @@ FLAGS = (
     # The development server turns this cache off, at some twenty queries a turn.
     "--dynamic-config-value=system.forceSearchAttributesCacheRefreshOnRead=false",
 )
-GO_SETTINGS = {"GOGC": "400", "GOMAXPROCS": "1"}  # A quarter less CPU, for 150 MB more memory.
+# These save a third of its CPU, for 150 MB more memory. One worker cannot keep two cores busy.
+GO_SETTINGS = {"GOGC": "400", "GOMAXPROCS": "1"}
 
 
 @dataclass(frozen=True)

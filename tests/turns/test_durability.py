@@ -39,6 +39,8 @@ async def test_another_worker_finishes_a_killed_workers_turns(start, provider, h
         answers = [await tenant.answer(each) for each in accepted]
 
     assert [answer["text"] for answer in answers] == ["Shipped.", "Again."]
+    for each in accepted:  # Neither waited for a heartbeat to time out.
+        assert "WorkerDied" in (await product.history(f"turn-{each['turn_id']}")).to_json()
     assert len(provider.requests) == 4  # The reply that was stored is not asked for again.
     entries = ok(await tenant.get("/v1/ledger"))["entries"]
     assert sorted(entry["estimated"] for entry in entries) == [False, False, False, True]

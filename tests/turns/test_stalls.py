@@ -2,20 +2,21 @@
 
 import asyncio
 from contextlib import ExitStack
+from datetime import timedelta
 
 import pytest
 from starlette.responses import StreamingResponse
+from temporalio.exceptions import ApplicationError
 
 from tests.operations.processes import running
 from tests.pausing import paused
 from tests.peers.provider import call, say
 from tests.product import Held, eventually, ok
 from tether.llm.exchange import Reply
-from workflows.client import HEARTBEAT_TIMEOUT
 
 ORDER = ("get_order", {"order_id": "1042"})
 QUESTION = "Where is my order 1042?"
-STALL_SECONDS = HEARTBEAT_TIMEOUT.total_seconds() + 2
+STALL_SECONDS = 4
 
 
 @pytest.fixture
@@ -34,6 +35,15 @@ async def booked(tenant):
     return [(e["cost_usd"], e["estimated"]) for e in ok(await tenant.get("/v1/ledger"))["entries"]]
 
 
+async def give_up(product, accepted):
+    """As Temporal does when heartbeats stop."""
+    names = {"workflow_id": f"turn-{accepted['turn_id']}", "run_id": None}
+    described = await product.temporal.get_workflow_handle(**names).describe()
+    [pending] = described.raw_description.pending_activities
+    attempt = product.temporal.get_async_activity_handle(**names, activity_id=pending.activity_id)
+    await attempt.fail(ApplicationError("No heartbeat"))
+
+
 async def is_repeated(product, accepted):
     workflow = product.temporal.get_workflow_handle(f"turn-{accepted['turn_id']}")
     pending = (await workflow.describe()).raw_description.pending_activities
@@ -41,7 +51,10 @@ async def is_repeated(product, accepted):
 
 
 @pytest.mark.parametrize("stalled", [["temporal"], ["postgres"], ["temporal", "postgres"]], ids=str)
-async def test_a_stall_of_the_servers_buys_no_call_twice(product, tenant, stack, provider, stalled):
+async def test_a_stall_of_the_servers_buys_no_call_twice(
+    product, tenant, stack, provider, monkeypatch, stalled
+):
+    monkeypatch.setattr("workflows.steps.HEARTBEAT_TIMEOUT", timedelta(seconds=STALL_SECONDS / 2))
     provider.respond = held = Held(say("Shipped."))
     async with product.worker(), product.worker():
         accepted = await tenant.send_async(QUESTION)
@@ -69,6 +82,7 @@ async def test_another_worker_waits_for_the_reply_that_a_live_one_is_buying(
             with ExitStack() as pause:
                 if blow == "paused":
                     pause.enter_context(paused(first.process.pid))
+                    await give_up(product, accepted)
                 else:
                     first.process.terminate()  # Its grace period is 0.
                 await eventually(lambda: is_repeated(product, accepted))

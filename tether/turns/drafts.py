@@ -3,7 +3,6 @@
 A draft may be lost or cut short. Only the committed answer counts.
 """
 
-from tether.turns.scratch import IS_OPEN
 import asyncio
 import logging
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from models.tables.base import now
 from models.tables.turns import Turn
 from tether.plumbing.changes import CHANNEL, topic
 from tether.plumbing.db import Database
+from tether.turns.scratch import IS_OPEN
 
 PROGRESS = topic("progress")  # Some turn has more of its draft, or its answer.
 # The tick lengthens with the number of drafts, which bounds the rows written in a second.

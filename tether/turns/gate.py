@@ -1,6 +1,5 @@
 """The second step: stops what needs no model, then tests the quota and the budget."""
 
-from tether.turns.scratch import IS_OPEN
 from models.contracts.turn import Ceilings, Outcome, Verdict
 from tether.actions import dialogue
 from tether.llm.prices import Prices
@@ -9,7 +8,7 @@ from tether.plumbing.settings import Settings
 from tether.spend import meters
 from tether.tenancy.plans import PLANS, limits_of
 from tether.turns.route.understanding import Understanding
-from tether.turns.scratch import OpenTurn
+from tether.turns.scratch import IS_OPEN, OpenTurn
 
 
 def ceilings(turn: OpenTurn, settings: Settings) -> Ceilings:

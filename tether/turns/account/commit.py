@@ -1,6 +1,5 @@
 """The answer, its actions and its telemetry commit together, and the scratch goes."""
 
-from tether.turns.scratch import IS_OPEN
 import logging
 from dataclasses import replace
 
@@ -25,7 +24,7 @@ from tether.turns.answer import Answer
 from tether.turns.drafts import PROGRESS
 from tether.turns.route import order
 from tether.turns.route.understanding import Languages, Thread, Understanding
-from tether.turns.scratch import Closed, OpenTurn, clear
+from tether.turns.scratch import IS_OPEN, Closed, OpenTurn, clear
 
 log = logging.getLogger(__name__)
 
