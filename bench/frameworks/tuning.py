@@ -1,7 +1,8 @@
 """Tether's tuning, for the frameworks. When Tether's changes, change it here too.
 
 Besides these numbers they get uvloop, one process for the front and the worker, eager workflow
-start, Tether's client for the provider, validators that are built once, and a sandbox that imports nothing heavy again.
+start, Tether's client for the provider, validators that are built once, and a sandbox that
+imports nothing heavy again.
 """
 
 import gc

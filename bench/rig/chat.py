@@ -25,28 +25,36 @@ class Answer:
 
 async def chat(url: str, prompt: str, headers: dict[str, str], *, streamed: bool) -> Answer:
     """One turn on a connection of its own. A stream's deltas must add up to its answer."""
-    address, body = urlsplit(url), json.dumps({"prompt": prompt})
-    headers = headers | {
-        "Host": address.netloc,
-        "Accept": "text/event-stream" if streamed else "application/json",
-        "Content-Type": "application/json",
-        "Content-Length": str(len(body)),
-    }
-    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
-    began, loop = time.perf_counter(), asyncio.get_running_loop()
-    transport, response = await loop.create_connection(_Response, address.hostname, address.port)
-    try:
-        transport.write(f"POST /v1/chat HTTP/1.1\r\n{head}\r\n{body}".encode())
-        await response.over.wait()
-    finally:
-        transport.close()
-    if response.ended is None:
-        raise WrongAnswer("the connection broke")
+    headers = headers | {"Accept": "text/event-stream" if streamed else "application/json"}
+    began = time.perf_counter()
+    response = await _send(url, "POST /v1/chat", headers, json.dumps({"prompt": prompt}))
+    while response.status == 202:  # The request has waited its longest, and the turn goes on.
+        await asyncio.sleep(1)
+        response = await _send(url, f"GET /v1/turns/{json.loads(response.body)['turn_id']}", headers)
     if response.status != 200:
         raise WrongAnswer(f"status {response.status}")
     text = streamed_text(response.body.decode()) if streamed else json.loads(response.body)["text"]
     first_token = response.first_delta and response.first_delta - began
     return Answer(text, response.ended - began, first_token)
+
+
+async def _send(url: str, request: str, headers: dict[str, str], body: str = "") -> "_Response":
+    address, loop = urlsplit(url), asyncio.get_running_loop()
+    headers = headers | {
+        "Host": address.netloc,
+        "Content-Type": "application/json",
+        "Content-Length": str(len(body)),
+    }
+    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    transport, response = await loop.create_connection(_Response, address.hostname, address.port)
+    try:
+        transport.write(f"{request} HTTP/1.1\r\n{head}\r\n{body}".encode())
+        await response.over.wait()
+    finally:
+        transport.close()
+    if response.ended is None:
+        raise WrongAnswer("the connection broke")
+    return response
 
 
 def streamed_text(stream: str) -> str:
