@@ -1,5 +1,6 @@
 """Builds and runs a worker. Any number may serve one task queue."""
 
+from tether.turns.loop.own_calls import OwnCalls
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -62,8 +63,9 @@ def _activities(
     route = RouteStep(db, turns, settings)
     gate = GateStep(db, turns, metered.prices, settings)
     ground = GroundStep(turns, Grounder(db, services.retriever, dispatcher, settings))
-    loop = LoopStep(turns, model, Tools(turns, dispatcher))
+    loop = LoopStep(turns, model, Tools(turns, dispatcher, OwnCalls(db, services.retriever), settings))
     account = AccountStep(db, turns, metered, detached, settings)
+    execute = ExecuteStep(db, dispatcher, detached, settings)
     indexing = IndexingActivities(db, metered, settings)
     preview = PreviewActivities(db, services.http, temporal, settings)
     return [
@@ -78,7 +80,8 @@ def _activities(
         account.learn_preferences,
         account.abandon,
         PrepareStep(route, gate, ground).prepare,
-        ExecuteStep(db, dispatcher, detached, settings).execute_action,
+        execute.execute_action,
+        execute.continue_turn,
         indexing.find_due_documents,
         indexing.cut_document,
         indexing.embed_document,

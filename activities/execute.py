@@ -1,3 +1,5 @@
+from models.contracts.turn import TurnRef
+from tether.turns import continuation
 from dataclasses import dataclass
 
 from temporalio import activity
@@ -22,3 +24,8 @@ class ExecuteStep:
         """The host's answer is recorded even if Temporal has given this attempt up meanwhile."""
         timeout = self.settings.tool_timeout_seconds
         return await self.detached.run(execute(self.db, self.dispatcher, ref, timeout))
+
+    @activity.defn
+    async def continue_turn(self, ref: ActionRef) -> TurnRef | None:
+        async with self.db.tenant(ref.tenant_id) as tx:
+            return await continuation.open_if_due(tx, ref)

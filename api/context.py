@@ -1,5 +1,6 @@
 """What routes are handed."""
 
+import re
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
@@ -23,6 +24,12 @@ async def _page(limit: Annotated[int, Query(ge=1, le=200)] = 50, cursor: str | N
     return Page(limit, cursor)
 
 
+async def _version(version: str) -> int:
+    """Whatever is not a number is as unknown as version 0."""
+    return int(version) if re.fullmatch("[0-9]{1,10}", version) else 0
+
+
 Shared = Annotated[Services, Depends(_services)]
 Temporal = Annotated[Client, Depends(_temporal)]
 Paged = Annotated[Page, Depends(_page)]
+Version = Annotated[int, Depends(_version)]

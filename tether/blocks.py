@@ -54,6 +54,7 @@ class ActionBlock(Shape):
 
     type: Literal["action"] = "action"
     id: UUID
+    number: int | None = Field(default=None, exclude_if=lambda value: value is None)
     tool: str
     summary: str
     arguments: dict[str, Any]
@@ -115,7 +116,7 @@ def _render(block: Block) -> str:
             is_bare = block.url in (block.text, f"mailto:{block.text}", f"tel:{block.text}")
             return block.text if is_bare else f"{block.text}: {block.url}"
         case ActionBlock():
-            return block.summary
+            return f"{block.number}. {block.summary}" if block.number else block.summary
 
 
 def _listed(items: list[str], start: int | None) -> str:

@@ -76,7 +76,7 @@ async def listed(
         [conversation.id for conversation in conversations],
     )
     last = {message.conversation_id: _view(message, caller) for message in latest}
-    return [Listed.of(each, last_message=last.get(each.id)) for each in conversations], cursor
+    return [Listed.of(each, for_staff=caller.may("oversee"), last_message=last.get(each.id)) for each in conversations], cursor
 
 
 async def read(tx: Tx, caller: Caller, conversation: Conversation, page: Page) -> Transcript:
@@ -97,6 +97,7 @@ async def read(tx: Tx, caller: Caller, conversation: Conversation, page: Page) -
     )
     return Transcript.of(
         conversation,
+        for_staff=caller.may("oversee"),
         messages=await _transcribed(tx, [_view(message, caller) for message in ordered]),
         next_cursor=str(shown[-1].number) if len(latest) > len(shown) else None,
         actions=map(

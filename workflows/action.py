@@ -11,7 +11,7 @@ from models.contracts.action import ActionRef
 from tether.actions import store
 from tether.plumbing.db import Database
 from tether.plumbing.settings import Settings
-from workflows.client import HEARTBEAT_TIMEOUT, START_TIMEOUT, start
+from workflows.client import HEARTBEAT_TIMEOUT, START_TIMEOUT, start, start_child
 
 UNTIL_SETTLED = RetryPolicy(
     initial_interval=timedelta(seconds=0.5), maximum_interval=timedelta(seconds=10)
@@ -22,7 +22,7 @@ UNTIL_SETTLED = RetryPolicy(
 class ActionWorkflow:
     @workflow.run
     async def run(self, action: ActionRef) -> str:
-        return await workflow.execute_activity_method(
+        status = await workflow.execute_activity_method(
             ExecuteStep.execute_action,
             action,
             summary="Call the host",
@@ -30,10 +30,21 @@ class ActionWorkflow:
             heartbeat_timeout=HEARTBEAT_TIMEOUT,
             retry_policy=UNTIL_SETTLED,
         )
+        if status == "succeeded" and workflow.patched("continuation"):
+            await _continue(action)
+        return status
 
 
-def workflow_id(action: ActionRef) -> str:
-    return f"action-{action.action_id}"
+async def _continue(action: ActionRef) -> None:
+    turn = await workflow.execute_local_activity_method(
+        ExecuteStep.continue_turn,
+        action,
+        summary="Go on, if the model asked to",
+        start_to_close_timeout=timedelta(seconds=30),
+        retry_policy=UNTIL_SETTLED,
+    )
+    if turn:  # By name, because that workflow's module imports this one.
+        await start_child("turn", turn, turn.workflow_id)
 
 
 async def start_action(temporal: Client, settings: Settings, action: ActionRef) -> None:
@@ -42,7 +53,7 @@ async def start_action(temporal: Client, settings: Settings, action: ActionRef) 
         settings,
         ActionWorkflow.run,
         action,
-        workflow_id=workflow_id(action),
+        workflow_id=action.workflow_id,
         tenant_id=action.tenant_id,
         reuse=WorkflowIDReusePolicy.ALLOW_DUPLICATE_FAILED_ONLY,
     )

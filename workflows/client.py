@@ -1,5 +1,6 @@
 """Reaching Temporal, and starting a workflow at most once."""
 
+from temporalio import workflow
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -116,3 +117,16 @@ def unless_gone() -> Iterator[None]:
     except RPCError as error:
         if error.status != RPCStatusCode.NOT_FOUND:
             raise
+
+
+async def start_child(name: str, argument: object, workflow_id: str) -> None:
+    """From a workflow, which does not wait for it. The reconciler may have started it already."""
+    with suppress(WorkflowAlreadyStartedError):
+        await workflow.start_child_workflow(
+            name,
+            argument,
+            id=workflow_id,
+            id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
+            parent_close_policy=workflow.ParentClosePolicy.ABANDON,
+            task_timeout=TASK_TIMEOUT,
+        )

@@ -13,7 +13,7 @@ from tether.turns import store
 from tether.turns.account import commit
 from tether.turns.scratch import Closed, OpenTurns
 from workflows.client import START_TIMEOUT, start, unless_gone
-from workflows.turn import TurnWorkflow, workflow_id
+from workflows.turn import TurnWorkflow
 
 # A workflow that runs this long is stuck, and the conversation's later messages wait behind it.
 STUCK = timedelta(hours=1)
@@ -26,7 +26,7 @@ async def start_turn(temporal: Client, settings: Settings, turn: TurnRef) -> Non
         settings,
         TurnWorkflow.run,
         turn,
-        workflow_id=workflow_id(turn.turn_id),
+        workflow_id=turn.workflow_id,
         tenant_id=turn.tenant_id,
     )
 
@@ -36,7 +36,7 @@ async def resume(db: Database, turns: OpenTurns, temporal: Client, settings: Set
 
     async def resume_one(aged: tuple[TurnRef, timedelta]) -> None:
         turn, age = aged
-        is_listed = workflow_id(turn.turn_id) in running
+        is_listed = turn.workflow_id in running
         status = WorkflowExecutionStatus.RUNNING if is_listed else await _status(temporal, turn)
         if status is None:
             await start_turn(temporal, settings, turn)
@@ -54,5 +54,5 @@ async def resume(db: Database, turns: OpenTurns, temporal: Client, settings: Set
 
 async def _status(temporal: Client, turn: TurnRef) -> WorkflowExecutionStatus | None:
     with unless_gone():
-        return (await temporal.get_workflow_handle(workflow_id(turn.turn_id)).describe()).status
+        return (await temporal.get_workflow_handle(turn.workflow_id).describe()).status
     return None

@@ -55,8 +55,8 @@ async def rescue_forever(db: Database, temporal: Client, presence: Presence) -> 
 
 async def _rescue_all(db: Database, temporal: Client, presence: Presence) -> None:
     async with db.system() as tx:
-        ids = [turn.workflow_id(ref.turn_id) for ref, _ in await turns.open_for(tx, timedelta(0))]
-        ids += map(action.workflow_id, await actions.executing(tx, timedelta(0)))
+        ids = [ref.workflow_id for ref, _ in await turns.open_for(tx, timedelta(0))]
+        ids += [ref.workflow_id for ref in await actions.executing(tx, timedelta(0))]
     for start in range(0, len(ids), WORKFLOWS_AT_ONCE):
         batch = ids[start : start + WORKFLOWS_AT_ONCE]
         await asyncio.gather(*(_rescue(db, temporal, presence, each) for each in batch))

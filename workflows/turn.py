@@ -25,7 +25,7 @@ with workflow.unsafe.imports_passed_through():  # Or every turn would import the
         ToolCall,
         TurnRef,
     )
-    from workflows import action
+    from workflows.client import start_child
     from workflows.steps import Steps, cause_of
     from workflows.steps_0_1 import LocalSteps
 
@@ -34,10 +34,6 @@ BEGINNINGS = 3  # A crash of Postgres empties the scratch, and the turn begins a
 LAST_ANSWER_SHARE = 0.25
 # The answer waits this long for preferences, so a quick model has them before the next message.
 LEARNING_GRACE = timedelta(seconds=0.5)
-
-
-def workflow_id(turn_id: UUID) -> str:
-    return f"turn-{turn_id}"
 
 
 @workflow.defn(name="turn")
@@ -81,25 +77,35 @@ class TurnWorkflow:
         return await self._account(replied)
 
     async def _loop(self, model: str) -> Replied:
-        round = 1
+        round, tool_turns, was_sent_back = 1, 0, False
         while True:
-            ceiling = self._reached(round)
-            replied = await self._call_model(model, round, with_tools=ceiling is None)
-            if not replied.tools:
-                return Replied(outcome=replied.outcome, ceiling=replied.ceiling or ceiling)
-            await self._call_tools(round, replied.tools)
+            ceiling = self._reached(tool_turns)
+            replied = await self._call_model(
+                model, round, with_tools=ceiling is None, is_mending=was_sent_back
+            )
+            if replied.tools:
+                await self._call_tools(round, replied.tools)
+                tool_turns += 1
+            elif replied.is_sent_back:
+                was_sent_back = True
+            else:
+                # If the model cannot mend its answer, the one that it wrote is better than none.
+                has_answer = was_sent_back and replied.outcome != "handoff"
+                outcome = "answered" if has_answer else replied.outcome
+                return Replied(outcome=outcome, ceiling=replied.ceiling or ceiling)
             round += 1
 
-    def _reached(self, round: int) -> Ceiling | None:
-        if round > self._gated.ceilings.tool_turns:
+    def _reached(self, tool_turns: int) -> Ceiling | None:
+        if tool_turns >= self._gated.ceilings.tool_turns:
             return "tool_turns"
         return "time" if workflow.now() >= self._tools_deadline else None
 
-    async def _call_model(self, model: str, round: int, *, with_tools: bool) -> Replied:
+    async def _call_model(self, model: str, round: int, *, with_tools: bool, is_mending: bool) -> Replied:
         call = ModelCall(
             **vars(self._turn),
             round=round,
             with_tools=with_tools,
+            may_send_back=not is_mending,
             output_tokens=self._gated.ceilings.output_tokens,
             deadline=self._gated.deadline,
         )
@@ -135,9 +141,10 @@ class TurnWorkflow:
                 await workflow.wait_condition(learning.done, timeout=LEARNING_GRACE)
         accounted = await self._steps.account(replied)
         for action_id in accounted.confirmed:
-            await _run_action(ActionRef(tenant_id=self._turn.tenant_id, action_id=action_id))
+            action = ActionRef(tenant_id=self._turn.tenant_id, action_id=action_id)
+            await start_child("action", action, action.workflow_id)
         if accounted.next_turn_id:
-            await _wake(accounted.next_turn_id)
+            await _wake(TurnRef(tenant_id=self._turn.tenant_id, turn_id=accounted.next_turn_id))
         if learning:
             await learning
         return accounted.outcome
@@ -148,17 +155,6 @@ class TurnWorkflow:
         return self._gated.deadline - reserve
 
 
-async def _run_action(ref: ActionRef) -> None:
-    with suppress(WorkflowAlreadyStartedError):
-        await workflow.start_child_workflow(
-            action.ActionWorkflow.run,
-            ref,
-            id=action.workflow_id(ref),
-            id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
-            parent_close_policy=workflow.ParentClosePolicy.ABANDON,
-        )
-
-
-async def _wake(turn_id: UUID) -> None:
+async def _wake(turn: TurnRef) -> None:
     with suppress(FailureError):  # One that has not started yet will not wait.
-        await workflow.get_external_workflow_handle(workflow_id(turn_id)).signal("wake")
+        await workflow.get_external_workflow_handle(turn.workflow_id).signal("wake")

@@ -87,7 +87,7 @@ async def take_over(name: str, caller: MayReply, services: Shared) -> Conversati
         if await handoff.begin(tx, conversation, caller.actor):
             text = handoff.message(pack, conversation.reply_language)
             await messages.post(tx, conversation.id, "assistant", [TextBlock(text=text)])
-        return ConversationView.of(await store.get(tx, conversation.id))
+        return ConversationView.of(await store.get(tx, conversation.id), for_staff=True)
 
 
 @router.post("/{name:path}/release")
@@ -95,7 +95,7 @@ async def release(name: str, caller: MayReply, services: Shared) -> Conversation
     async with services.db.tenant(caller.tenant.id) as tx:
         conversation = await store.find(tx, caller, name)
         await handoff.release(tx, conversation, caller.actor)
-        return ConversationView.of(await store.get(tx, conversation.id))
+        return ConversationView.of(await store.get(tx, conversation.id), for_staff=True)
 
 
 async def _transcripts(

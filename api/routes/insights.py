@@ -60,10 +60,10 @@ async def count_what_waits(caller: MayOversee, services: Shared) -> waiting.Wait
 
 @router.get("/turns")
 async def list_turns(
-    caller: MayOversee, services: Shared, page: Paged, outcome: Outcome | None = None
+    caller: MayOversee, services: Shared, page: Paged, outcome: Outcome | None = None, flagged: bool | None = None
 ) -> TurnPage:
     async with services.db.tenant(caller.tenant.id) as tx:
-        listed, cursor = await turns.listed(tx, caller, page, outcome)
+        listed, cursor = await turns.listed(tx, caller, page, outcome, flagged)
     return TurnPage(turns=listed, next_cursor=cursor)
 
 

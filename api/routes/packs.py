@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Depends
 from fastapi.responses import JSONResponse
 
 from api.auth import MayManage, MaySuggest
-from api.context import Paged, Shared
+from api.context import Paged, Shared, Version
 from models.tables.packs import PackVersion, Suggestion
 from tether.packs import store, suggestions
 from tether.packs.body import BadPack, read_pack, read_suggestion, to_body
@@ -18,14 +18,6 @@ router = APIRouter(prefix="/v1/domain-pack", tags=["domain pack"])
 
 # Read by tether.packs.body, whose messages are part of the API.
 Unread = Annotated[Any, Body(examples=[{"lexicon": {"orders": ["parcel", "shipment"]}}])]
-
-
-async def _number(version: str) -> int:
-    """Whatever is not a number is as unknown as version 0."""
-    return int(version) if re.fullmatch("[0-9]{1,10}", version) else 0
-
-
-Version = Annotated[int, Depends(_number)]
 
 
 def _time(moment: datetime | None) -> str | None:

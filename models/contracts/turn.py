@@ -35,6 +35,10 @@ class TurnRef(BaseModel, frozen=True):
     tenant_id: UUID
     turn_id: UUID
 
+    @property
+    def workflow_id(self) -> str:
+        return f"turn-{self.turn_id}"
+
 
 class Ceilings(BaseModel, frozen=True):
     tool_turns: int
@@ -75,6 +79,7 @@ class Call(TurnRef, frozen=True):
 
 class ModelCall(Call, frozen=True):
     with_tools: bool
+    may_send_back: bool = False
     output_tokens: int
 
 
@@ -82,6 +87,7 @@ class Replied(BaseModel, frozen=True):
     """The tools that a reply calls, in order, or else how it ends the turn."""
 
     tools: list[str] = []
+    is_sent_back: bool = False  # Its answer has a link or an id that the model was not given.
     outcome: Outcome = "answered"
     ceiling: Ceiling | None = None
 

@@ -36,6 +36,7 @@ class Action(TenantRow, table=True):
     approval: str
     expires_at: datetime
     status: str = "pending"
+    reason: str | None = None  # Why the host refused it, in words for the customer.
     decided_by: str | None = None
     decided_at: datetime | None = None
     finished_at: datetime | None = None

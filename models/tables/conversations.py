@@ -37,6 +37,8 @@ class Conversation(TenantRow, table=True):
     language: str | None = None  # Of the last message that had one.
     reply_language: str = "en"
     handed_off_at: datetime | None = None
+    handoff_reason: str | None = None  # The model's, for staff.
+    note: list[dict[str, Any]] | None = Field(default=None, sa_type=JSONB)
     updated_at: datetime = created()
 
 

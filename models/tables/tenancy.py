@@ -20,6 +20,7 @@ class Tenant(SQLModel, table=True):
     signing_secret: str = Field(repr=False)
     catalog_version: int = 0
     pack_version: int = 0
+    instructions_version: int = 0
     created_at: datetime = created()
 
 

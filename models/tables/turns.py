@@ -29,6 +29,7 @@ class Turn(TenantRow, table=True):
         ),
         Index(None, "tenant_id", "created_at"),
         Index("turns_open_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
+        Index("turns_flagged_idx", "tenant_id", "created_at", postgresql_where=text("flagged")),
         # The dashboard's figures are read from this alone, sparing the wide rows.
         Index(
             "turns_figures_idx",
@@ -51,6 +52,11 @@ class Turn(TenantRow, table=True):
     request_digest: bytes | None
     catalog_version: int
     pack_version: int
+    instructions_version: int = 0
+    step: str | None = None  # What a continuation is to do. It has no message.
+    depth: int = 0  # How many continuations in a row end with this one.
+    next_step: str | None = None  # For a continuation, once this turn's actions have run.
+    flagged: bool = False  # Its answer has a claim that the model was not given.
     counted: bool = False  # Against the plan's quota.
     merged_into: UUID | None = None  # The later turn of a burst that answers for this one.
     finished_at: datetime | None = None

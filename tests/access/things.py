@@ -60,6 +60,8 @@ class Things:
             "/v1/customer-tokens": {"customer_id": "8"},
             "/v1/domain-pack": PACK,
             "/v1/domain-pack/suggestions": PACK,
+            "/v1/instructions": {"text": "Be brief."},
+            "/v1/instructions/draft": {"text": "Be briefer."},
             "/v1/keys": {"kind": "ci"},
             "/v1/knowledge": DOCUMENT,
             "/v1/knowledge/search": {"query": "ship"},
@@ -114,6 +116,7 @@ class Things:
         return (await self._put("/v1/credentials"))["id"]
 
     async def versions(self):
+        await self._put("/v1/instructions")
         return (await self._put("/v1/domain-pack"))["version"]
 
     async def suggestions(self):

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 def objection(request, open_calls):
     """Why OpenAI would answer 400, if it would. `open_calls` are the previous response's."""
-    if not all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in request.tool_names):
+    if not all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in request.function_names):
         return "Invalid tool name."
     if request.api == "chat" and request.get("tools") == []:
         return "`tools` may not be an empty array."

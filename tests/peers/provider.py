@@ -114,8 +114,17 @@ class ModelRequest(dict):
         return [text for role, text in self.messages if role == "user"][-1]
 
     @property
-    def tool_names(self):
+    def function_names(self):
         return [tool.get("function", tool)["name"] for tool in self.get("tools", [])]
+
+    @property
+    def tool_names(self):
+        """The tenant's."""
+        return [name for name in self.function_names if not name.startswith("tether_")]
+
+    @property
+    def own_tool_names(self):
+        return [name for name in self.function_names if name.startswith("tether_")]
 
     @property
     def tool_results(self):

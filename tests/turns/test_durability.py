@@ -168,7 +168,7 @@ async def test_a_tool_result_is_never_stored(
     provider.script(
         call(ORDER),
         fail(500, message=f"Could not read {result}"),
-        call(("get_order", {"order_id": result}), (result, {})),
+        call(("get_order", {"order": result}), (result, {})),
         say(f"It has shipped, {said}."),
     )
 

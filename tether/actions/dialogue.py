@@ -1,71 +1,96 @@
-"""Asking for approval in the chat, and taking a plain yes or no for one. No model has a say."""
+"""Asking for approval in the chat, and acting on the reply. No model has a say."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from uuid import UUID
 
-from models.contracts.turn import Outcome
-from models.tables.actions import Action
-from tether.actions import decisions, notices, store
-from tether.actions.views import ActionView, status_of
+from tether.actions import consent, decisions, notices, store
+from tether.actions.consent import Decision, Proposal
+from tether.actions.views import ActionView
 from tether.blocks import Block, TextBlock
-from tether.language.consent import consent
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict
 from tether.tenancy.owners import Owner
 
-Response = tuple[Outcome, list[Block], list[ActionView]]
-
-LONGEST_HEDGE = 2  # In words: "ok", "maybe", "not sure".
-
 
 def ask(actions: Sequence[ActionView], language: str, *, after_model: bool = False) -> list[Block]:
-    if not actions:
+    """The question and the actions. Several are numbered, and a decided one keeps its number."""
+    if not (pending := [action for action in actions if action.status == "pending"]):
         return []
-    if all(action.approval == "staff" and action.owner.kind != "staff" for action in actions):
+    if not any(_may_approve(action.owner, action) for action in pending):
         notice = notices.AWAITS_STAFF
     else:
-        notice = notices.CONFIRM_ONE if len(actions) == 1 else notices.CONFIRM_EACH
+        notice = notices.CONFIRM_ONE if len(pending) == 1 else notices.CONFIRM_EACH
     # Whatever it was told, a model may have written that the write is done.
     said = [notices.NOT_YET, notice] if after_model else [notice]
     text = " ".join(each.say(language) for each in said)
-    return [TextBlock(text=text), *(action.block() for action in actions)]
+    numbers = range(1, len(actions) + 1) if len(actions) > 1 else [None]
+    return [TextBlock(text=text), *map(ActionView.block, actions, numbers)]
 
 
-def responds(prompt: str, *, is_follow_up: bool) -> bool:
-    """Whether the message is a yes, a no, or too vague to be either."""
-    is_hedge = (
-        is_follow_up
-        and len(prompt.split()) <= LONGEST_HEDGE
-        and not any(character.isdigit() for character in prompt)
-    )
-    return is_hedge or consent(prompt) is not None
+def read(text: str, shown: Sequence[ActionView], asked: Sequence[UUID]) -> Decision | None:
+    """What a message decides. `asked` are those of `shown` that were pending as they were shown."""
+    decision = consent.decide(text, [Proposal(each.tool, each.arguments) for each in shown])
+    if decision != Decision() or len(asked) != 1 or len(shown) == 1:
+        return decision
+    # A bare yes is clear, since the others had been decided.
+    [place] = [place for place, each in enumerate(shown) if each.id in asked]
+    alone = consent.decide(text, [Proposal(shown[place].tool, shown[place].arguments)])
+    return Decision(approved=[place]) if alone and alone.approved else decision
 
 
-async def respond(
-    tx: Tx, owner: Owner, prompt: str, asked: Sequence[UUID], language: str, *, is_reply: bool
-) -> Response:
-    agrees = consent(prompt)
-    shown = [action for each in asked if (action := await store.get(tx, each))]
-    pending = [action for action in shown if status_of(action) == "pending"]
-    if not pending:
-        return _states("direct", shown, language)
-    action = pending[0]
-    may_decide = action.approval == "owner" or owner.kind == "staff"
-    # A yes that was sent before the question was asked is not an answer to it.
-    if agrees is None or len(shown) > 1 or not (may_decide and is_reply):
-        views = [ActionView.of(action) for action in pending]
-        return "direct", ask(views, language), views
-    try:
-        if agrees:
-            action = await decisions.confirm(tx, action, owner.actor)
-        else:
-            action = await decisions.reject(tx, action, owner.actor, report=False)
-    except Conflict:
-        return "direct", [TextBlock(text=notices.CHANGED.say(language, summary=action.summary))], []
-    return _states("action_decided", [action], language)
+@dataclass(frozen=True)
+class Dialogue:
+    """One owner's decisions in one transaction. An evaluation's are played out, and not stored."""
+
+    tx: Tx
+    owner: Owner
+    language: str
+    is_evaluation: bool
+
+    async def respond(
+        self, shown: Sequence[ActionView], decision: Decision
+    ) -> tuple[list[Block], list[ActionView], bool]:
+        """What to say, the actions as they now are, and whether any was decided."""
+        before = [await self.current(action) for action in shown]
+        after: list[ActionView] = []
+        said: list[str] = []
+        for place, action in enumerate(before):
+            approves = place in decision.approved and _may_approve(self.owner, action)
+            try:
+                if action.status == "pending" and (approves or place in decision.declined):
+                    action = await self._decide(action, approves=approves)
+                    said.append(notices.state(action, self.language))
+                after.append(action)
+            except Conflict:
+                said.append(notices.CHANGED.say(self.language, summary=action.summary))
+        if not (said or any(action.status == "pending" for action in after)):
+            said = [notices.state(action, self.language) for action in after]
+        blocks = [*(TextBlock(text=text) for text in said), *ask(after, self.language)]
+        return blocks, after, any(action not in before for action in after)
+
+    async def withdraw(self, action: ActionView) -> ActionView:
+        """Ends it if it is still pending. Its owner may take back even what staff would approve."""
+        action = await self.current(action)
+        try:
+            return await self._decide(action, approves=False)
+        except Conflict:
+            return await self.current(action)
+
+    async def current(self, action: ActionView) -> ActionView:
+        stored = await store.get(self.tx, action.id)
+        return ActionView.of(stored) if stored else action
+
+    async def _decide(self, action: ActionView, *, approves: bool) -> ActionView:
+        stored = None if self.is_evaluation else await store.get(self.tx, action.id)
+        if stored is None:
+            if not (self.is_evaluation and action.status == "pending"):
+                raise Conflict("action_conflict", "This action is no longer pending.")
+            return action.model_copy(update={"status": "executing" if approves else "rejected"})
+        if approves:
+            return ActionView.of(await decisions.confirm(self.tx, stored, self.owner.actor))
+        return ActionView.of(await decisions.reject(self.tx, stored, self.owner.actor, report=False))
 
 
-def _states(outcome: Outcome, actions: list[Action], language: str) -> Response:
-    views = [ActionView.of(action) for action in actions]
-    said = [notices.BY_STATUS[view.status].say(language, summary=view.summary) for view in views]
-    return outcome, [TextBlock(text=text) for text in said], views
+def _may_approve(owner: Owner, action: ActionView) -> bool:
+    return action.approval == "owner" or owner.kind == "staff"

@@ -14,6 +14,7 @@ from tether.tools.dispatch import Attempt, Dispatcher, Invocation
 from tether.tools.tool import Tool
 
 ATTEMPTS = 5  # For an idempotent tool. Any other gets one.
+WAITING_SECONDS = 0.25
 # These statuses refuse the request itself. With any other, the host may have answered before it
 # looked up the idempotency key, so an earlier attempt may still have run.
 CONCLUSIVE = (400, 402, 422)
@@ -26,6 +27,8 @@ async def execute(db: Database, dispatcher: Dispatcher, ref: ActionRef, timeout:
             return "erased"
         if action.status != "executing":
             return action.status
+        if await store.is_behind(tx, action):
+            raise TryAgain("An earlier action is running", after=WAITING_SECONDS)
         tool = Tool.model_validate_json(action.definition)
         earlier = await store.executions(tx, action.id)
         if len(earlier) >= _attempts(tool):  # The worker died before it could record the last.
@@ -97,6 +100,8 @@ async def _record(
     )
     if status == "executing":
         return action.status
+    if status == "failed" and attempt.reason:
+        await tx.execute("update actions set reason = $2 where id = $1", action.id, attempt.reason)
     return await _finish(tx, action, tool, status, attempt.text)
 
 

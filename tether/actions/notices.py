@@ -1,5 +1,6 @@
 """What Tether says about an action."""
 
+from tether.actions.views import ActionView
 from tether.language.notice import Notice
 
 NOT_YET = Notice(
@@ -13,9 +14,15 @@ CONFIRM_ONE = Notice(
     ru="Выполнить? Ответьте: да или нет.",
 )
 CONFIRM_EACH = Notice(
-    en="Each of these needs its own confirmation. Which one do you mean?",
-    ka="თითოეულს ცალკე დადასტურება სჭირდება. რომელს გულისხმობთ?",
-    ru="Каждое действие нужно подтвердить отдельно. Какое вы имеете в виду?",
+    en="Which of these shall I go ahead with? Reply with a number, all, or no.",
+    ka="რომელი შევასრულო? მიპასუხეთ: ნომერი, ყველა ან არა.",
+    ru="Что из этого выполнить? Ответьте: номер, все или нет.",
+)
+REASON = Notice(en="The reason: {reason}", ka="მიზეზი: {reason}", ru="Причина: {reason}")
+WITHDRAWN = Notice(
+    en="Withdrawn, so it will not be done: {summary}",
+    ka="გაუქმდა და აღარ შესრულდება: {summary}",
+    ru="Снято и не будет выполнено: {summary}",
 )
 AWAITS_STAFF = Notice(
     en="This awaits our team's approval. I will write here when they decide.",
@@ -56,3 +63,8 @@ BY_STATUS = {
         ru="Не подтверждено вовремя, поэтому ничего не выполнено: {summary}",
     ),
 }
+
+
+def state(action: ActionView, language: str) -> str:
+    said = BY_STATUS[action.status].say(language, summary=action.summary)
+    return f"{said}\n{REASON.say(language, reason=action.reason)}" if action.reason else said

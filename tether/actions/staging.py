@@ -1,6 +1,9 @@
 """Writes become actions as their turn's answer commits, and not before."""
 
-from collections.abc import Sequence
+import re
+from tether.actions import consent
+from tether.direct.fields import label
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -19,6 +22,8 @@ from tether.plumbing.db import Tx
 from tether.staff import notices as staff
 from tether.tenancy import audit
 from tether.tools.tool import Tool
+
+_NAMES = re.compile(r"\b(ids?|numbers?|no|code|ref|reference|sku)$")
 
 
 @dataclass(frozen=True)
@@ -81,3 +86,27 @@ async def _store(tx: Tx, action: Action) -> None:
             tx, conversation_id=action.conversation_id, action_id=action.id, summary=action.summary
         )
     metrics.actions.labels("pending").inc()
+
+
+def replaced(
+    earlier: Sequence[ActionView], staged: Sequence[ActionView], shown: Collection[UUID], said: str
+) -> list[ActionView]:
+    """The pending actions whose place the newly staged ones take.
+
+    A correction replaces what was just shown. Otherwise a write replaces one by the same tool on
+    the same thing, unless the owner asked for it as well.
+    """
+    is_correction, is_addition = consent.corrects(said), consent.adds(said)
+    subjects = [] if is_addition else [_subject(action) for action in staged]
+    return [
+        action
+        for action in earlier
+        if staged and action.status == "pending" and all(action.id != new.id for new in staged)
+        if (is_correction and not is_addition and action.id in shown) or _subject(action) in subjects
+    ]
+
+
+def _subject(action: ActionView) -> tuple[str, dict[str, Any]]:
+    """The tool, and the arguments that say which thing it acts on."""
+    named = {name: value for name, value in action.arguments.items() if _NAMES.search(label(name))}
+    return action.tool, named or action.arguments

@@ -69,6 +69,15 @@ async def of_conversation(tx: Tx, conversation_id: UUID, limit: int) -> list[Act
     return await tx.all(Action, query, conversation_id, limit)
 
 
+async def is_behind(tx: Tx, action: Action) -> bool:
+    """A conversation's actions run in the order approved, and if approved together, as staged."""
+    query = (
+        "select exists (select from actions where conversation_id = $1 and status = 'executing'"
+        " and (decided_at, created_at) < ($2, $3))"
+    )
+    return bool(await tx.value(query, action.conversation_id, action.decided_at, action.created_at))
+
+
 async def executing(tx: Tx, longer_than: timedelta) -> list[ActionRef]:
     records = await tx.records(
         "select tenant_id, id as action_id from actions"
@@ -127,5 +136,5 @@ async def move(
 async def report(tx: Tx, action: Action, details: Sequence[Block] = ()) -> None:
     """Tells the conversation what became of the action."""
     conversation = await conversations.touch(tx, action.conversation_id)
-    text = notices.BY_STATUS[action.status].say(conversation.reply_language, summary=action.summary)
+    text = notices.state(ActionView.of(action), conversation.reply_language)
     await messages.post(tx, conversation.id, "event", [TextBlock(text=text), *details])

@@ -30,6 +30,7 @@ class ActionView(BaseModel):
     summary: str
     arguments: dict[str, Any]
     status: Status
+    reason: str | None = None
     approval: Literal["owner", "staff"]
     expires_at: datetime
     owner: Owner
@@ -49,5 +50,5 @@ class ActionView(BaseModel):
         }
         return cls.model_validate(vars(action) | derived | more)
 
-    def block(self) -> ActionBlock:
-        return ActionBlock(**self.model_dump(include=set(ActionBlock.model_fields)))
+    def block(self, number: int | None = None) -> ActionBlock:
+        return ActionBlock(number=number, **self.model_dump(include=set(ActionBlock.model_fields)))

@@ -20,29 +20,30 @@ def message(pack: Pack, language: str) -> str:
     return pack.handoff_message or HANDED_OFF.say(language)
 
 
-async def begin(tx: Tx, conversation: Conversation, actor: str) -> bool:
+async def begin(tx: Tx, conversation: Conversation, actor: str, reason: str | None = None) -> bool:
     """False if the staff have it already."""
-    return await _switch(tx, conversation, actor, to_staff=True)
+    return await _switch(tx, conversation, actor, reason, to_staff=True)
 
 
 async def release(tx: Tx, conversation: Conversation, actor: str) -> bool:
-    return await _switch(tx, conversation, actor, to_staff=False)
+    return await _switch(tx, conversation, actor, None, to_staff=False)
 
 
-async def _switch(tx: Tx, conversation: Conversation, actor: str, *, to_staff: bool) -> bool:
+async def _switch(tx: Tx, conversation: Conversation, actor: str, reason: str | None, *, to_staff: bool) -> bool:
     if not await tx.value(
         "update conversations set handed_off_at = case when $2 then now() end,"
-        " updated_at = clock_timestamp() where id = $1 and (handed_off_at is null) = $2"
-        " returning true",
+        " handoff_reason = $3, updated_at = clock_timestamp()"
+        " where id = $1 and (handed_off_at is null) = $2 returning true",
         conversation.id,
         to_staff,
+        reason,
     ):
         return False
     status = "handed_off" if to_staff else "released"
     await audit.record(
         tx, actor, "conversation.handoff" if to_staff else "conversation.released", conversation.id
     )
-    data = about(conversation) | {"status": status}
+    data = about(conversation) | {"status": status} | ({"reason": reason} if reason else {})
     await events.record(tx, "conversation.handoff", data, conversation_id=conversation.id)
     await changes.announce(tx, conversation.id)
     return True

@@ -69,14 +69,14 @@ async def of_turn(tx: Tx, conversation_id: UUID, turn_id: UUID) -> list[Message]
     )
 
 
-async def history(tx: Tx, before: Message, since: datetime) -> list[Message]:
-    """The last messages, oldest first, without the questions that wait behind this one."""
+async def history(tx: Tx, conversation_id: UUID, before: int, since: datetime) -> list[Message]:
+    """The last messages, oldest first, without the questions from number `before` on."""
     latest = await tx.all(
         Message,
         "select * from messages where conversation_id = $1 and created_at >= $3"
         " and (role <> 'user' or number < $2) order by position desc, number desc limit $4",
-        before.conversation_id,
-        before.number,
+        conversation_id,
+        before,
         since,
         HISTORY_MESSAGES,
     )

@@ -98,6 +98,10 @@ async def get(tx: Tx, conversation_id: UUID) -> Conversation:
     return conversation
 
 
+async def lock(tx: Tx, conversation_id: UUID) -> None:
+    await tx.execute("select from conversations where id = $1 for no key update", conversation_id)
+
+
 async def touch(tx: Tx, conversation_id: UUID, *, numbers: int = 0) -> Conversation:
     """Locks it, marks it changed and takes numbers for that many messages."""
     conversation = await tx.first(
@@ -113,16 +117,17 @@ async def touch(tx: Tx, conversation_id: UUID, *, numbers: int = 0) -> Conversat
 
 
 async def answering(
-    tx: Tx, conversation_id: UUID, *, detected: str, reply: str
+    tx: Tx, conversation_id: UUID, note: object, *, detected: str, reply: str
 ) -> Conversation | None:
-    """Locks it, takes a number for the answer and notes the languages. None if it is erased."""
+    """Locks it, numbers the answer, and keeps the note and languages. None if it is erased."""
     return await tx.first(
         Conversation,
         "update conversations set last_number = last_number + 1, updated_at = clock_timestamp(),"
-        " language = $2, reply_language = $3 where id = $1 returning *",
+        " language = $2, reply_language = $3, note = $4 where id = $1 returning *",
         conversation_id,
         detected,
         reply,
+        note,
     )
 
 

@@ -35,16 +35,18 @@ class ConversationView(BaseModel):
     status: Status
     handed_off: bool
     handed_off_at: datetime | None
+    handoff_reason: str | None
     language: str | None
     created_at: datetime
     updated_at: datetime
 
     @classmethod
-    def of(cls, conversation: Conversation, **more: object) -> Self:
+    def of(cls, conversation: Conversation, *, for_staff: bool, **more: object) -> Self:
         handed_off = conversation.handed_off_at is not None
         status = "handed_off" if handed_off else "open"
         derived = {"owner": owner_of(conversation), "status": status, "handed_off": handed_off}
-        return cls.model_validate(vars(conversation) | derived | more)
+        hidden = {} if for_staff else {"handoff_reason": None}
+        return cls.model_validate(vars(conversation) | derived | hidden | more)
 
 
 def about(conversation: Conversation) -> dict[str, object]:

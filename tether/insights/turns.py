@@ -35,6 +35,7 @@ class TurnView(BaseModel):
     ceiling: Ceiling | None
     language: str | None
     evaluation: bool
+    flagged: bool
     cost_usd: Money
     ms: int | None
     created_at: datetime
@@ -53,6 +54,7 @@ class Inspection(TurnView):
     deep: bool
     catalog_version: int
     pack_version: int
+    instructions_version: int
     merged_into: UUID | None
     answer: dict[str, Any] | None
     charges: list[Charge]
@@ -64,19 +66,21 @@ def staff_id(caller: Caller) -> str | None:
 
 
 async def listed(
-    tx: Tx, caller: Caller, page: Page, outcome: Outcome | None
+    tx: Tx, caller: Caller, page: Page, outcome: Outcome | None, flagged: bool | None
 ) -> tuple[list[TurnView], str | None]:
     turns, cursor = await page.of(
         tx,
         Turn,
         f"""
         select id, created_at, finished_at, conversation_id, number, outcome, ceiling, language,
-            evaluation, cost
+            evaluation, flagged, step, cost
         from turns where tenant_id = current_tenant() and merged_into is null
-            and ($2::text is null or outcome = $2) and {VISIBLE}
+            and ($2::text is null or outcome = $2) and ($3::bool is null or flagged = $3)
+            and {VISIBLE}
         """,
         staff_id(caller),
         outcome,
+        flagged,
     )
     views = await _views(tx, turns)
     for view in views:
@@ -98,7 +102,7 @@ async def inspect(tx: Tx, caller: Caller, turn_id: UUID, settings: Settings) -> 
 
 
 async def _views(tx: Tx, turns: list[Turn]) -> list[TurnView]:
-    """A turn that answers a burst has all of its messages as its prompt."""
+    """A burst's turn has all of its messages as its prompt, and a continuation its step."""
     records = await tx.records(
         """
         select owner_kind, owner_id, (
@@ -123,7 +127,7 @@ async def _views(tx: Tx, turns: list[Turn]) -> list[TurnView]:
         TurnView(
             **vars(turn),
             owner=Owner.stored(owner_kind, owner_id),
-            prompt=prompt,
+            prompt=turn.step or prompt,
             cost_usd=turn.cost,
             ms=turn.finished_at
             and (turn.finished_at - turn.created_at) // timedelta(milliseconds=1),

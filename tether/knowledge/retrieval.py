@@ -1,7 +1,10 @@
 """The passages that bear on a question: by cosine with a bonus for words, or by words alone."""
 
+from collections import Counter
+from cachetools import TTLCache
+from tether.language.detection import detect
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 from uuid import UUID
 
@@ -28,6 +31,18 @@ LATIN_TYPED_TRUST = 0.1  # Models have seen little Georgian or Russian in Latin 
 # A document's further chunks must be this much better, so that one does not fill the list.
 REPEAT_DISCOUNT = 0.8
 
+_SAMPLE = f"""
+    select array(
+        select left(text, 300) from (
+            select id, serving_version from documents where tenant_id = {library.IN_REACH}
+                and serving_version is not null and $1 = any(audience) order by id limit 30
+        ) sample, lateral (
+            select text from chunks where document_id = sample.id and version = serving_version
+            limit 1
+        ) opening
+    )
+"""
+
 log = logging.getLogger(__name__)
 
 
@@ -44,6 +59,9 @@ class Passage(BaseModel, frozen=True):
     text: str
     score: float
     clear: bool  # Safe to quote as the answer, with no model.
+
+    def for_model(self) -> dict[str, str]:
+        return self.model_dump(include={"title", "url", "text"}, exclude_none=True)
 
 
 @dataclass(frozen=True)
@@ -95,6 +113,7 @@ class Retriever:
     db: Database
     metered: Metered
     settings: Settings
+    _languages: TTLCache[object, list[str]] = field(default_factory=lambda: TTLCache(1_000, 600))
 
     async def retrieve(
         self, tenant: Tenant, text: str, owner_kind: OwnerKind, *, turn_id: UUID
@@ -117,6 +136,16 @@ class Retriever:
         async with self.db.tenant(tenant.id) as tx:
             floor = self.settings.knowledge_min_similarity
             return await _rank(tx, text, owner_kind, limit, vector, floor)
+
+    async def languages(self, tenant: Tenant, owner_kind: OwnerKind) -> list[str]:
+        """Those of a sample of the documents, commonest first."""
+        async with self.db.tenant(tenant.id) as tx:
+            key = tenant.id, owner_kind, frozenset((await library.sizes(tx)).items())
+            if (found := self._languages.get(key)) is None:
+                texts = await tx.value(_SAMPLE, owner_kind)
+                counts = Counter(filter(None, map(detect, texts)))
+                found = self._languages[key] = [language for language, _ in counts.most_common()]
+        return found
 
     async def _embed(self, payer: Payer, text: str) -> Vector | None:
         if not ((model := self.settings.embedding_model) and text):

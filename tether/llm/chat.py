@@ -31,7 +31,7 @@ class Chat:
             "model": request.model,
             "messages": [
                 {"role": "system", "content": request.instructions},
-                *({"role": said.role, "content": said.text} for said in request.messages),
+                *({"role": said.role, "content": said.text} for said in request.said),
                 *(message for past in request.rounds for message in _replay(past)),
             ],
             "max_completion_tokens" if renamed else "max_tokens": request.max_output_tokens,
@@ -139,6 +139,7 @@ def _replay(past: Round) -> list[Json]:
             {"role": "tool", "tool_call_id": call.id, "content": result}
             for call, result in zip(reply.calls, past.results, strict=True)
         ),
+        *([{"role": past.remark.role, "content": past.remark.text}] if past.remark else []),
     ]
 
 

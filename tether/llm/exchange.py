@@ -33,7 +33,7 @@ class Reply(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Said:
-    role: Literal["user", "assistant"]
+    role: Literal["user", "assistant", "system"]
     text: str
 
 
@@ -43,6 +43,7 @@ class Round:
 
     reply: Reply
     results: Sequence[str]
+    remark: Said | None = None  # Why a reply that made no call was sent back.
 
 
 @dataclass(frozen=True)
@@ -62,3 +63,10 @@ class Request:
     functions: Sequence[Function] = ()
     store: bool = False
     previous_response_id: str | None = None
+    context: str = ""  # What changes with each turn. It goes late, which keeps the rest cached.
+
+    @property
+    def said(self) -> list[Said]:
+        """The messages, with the context just before the last."""
+        context = [Said("system", self.context)] if self.context else []
+        return [*self.messages[:-1], *context, *self.messages[-1:]]

@@ -14,10 +14,12 @@ import openai
 
 from tether.llm.exchange import Usage
 
-Kind = Literal["unavailable", "billing", "denied", "too_long", "thread_lost", "rejected"]
+Kind = Literal["unavailable", "billing", "denied", "too_long", "thread_lost", "late_system", "rejected"]
 
 # Only OpenAI has a code for this. The other wordings are vLLM's, llama.cpp's and Anthropic's.
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|maximum model length|prompt is too long")
+# Some chat templates take a system message only at the start.
+_LATE_SYSTEM = re.compile(r"system (message|role)|roles must alternate|role .system")
 # A ValueError is a key that cannot go in a header.
 _NEVER_SENT = (
     aiohttp.ClientConnectorError,
@@ -98,6 +100,8 @@ def _kind(status: int | None, error: object) -> Kind:
     words = " ".join(str(fields.get(key)) for key in ("type", "code", "param", "message")).lower()
     if "insufficient_quota" in labels or status == 402:
         return "billing"
+    if _LATE_SYSTEM.search(words):
+        return "late_system"
     if status is not None and (status in (408, 409, 429) or status >= 500):
         return "unavailable"
     if "previous_response" in words:

@@ -97,7 +97,7 @@ class _Stream:
 
 
 def _input(request: Request) -> list[Json]:
-    messages = [{"role": said.role, "content": said.text} for said in request.messages]
+    messages = [{"role": said.role, "content": said.text} for said in request.said]
     if request.previous_response_id:
         return [*(_results(request.rounds[-1]) if request.rounds else []), *messages]
     return messages + [item for past in request.rounds for item in _replay(past) + _results(past)]
@@ -115,6 +115,8 @@ def _replay(past: Round) -> list[Json]:
 
 
 def _results(past: Round) -> list[Json]:
+    if past.remark:
+        return [{"role": past.remark.role, "content": past.remark.text}]
     return [
         {"type": "function_call_output", "call_id": call.id, "output": result}
         for call, result in zip(past.reply.calls, past.results, strict=True)

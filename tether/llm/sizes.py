@@ -23,7 +23,8 @@ def of_request(request: Request) -> int:
         TEMPLATE_BYTES
         + of_text(request.instructions)
         + len(to_json(request.functions))
-        + sum(of_text(message.text) for message in request.messages)
+        + sum(of_text(message.text) for message in request.said)
+        + sum(of_text(done.remark.text) for done in request.rounds if done.remark)
         + sum(of_reply(done.reply) + sum(map(of_text, done.results)) for done in request.rounds)
     )
 

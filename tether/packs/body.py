@@ -17,6 +17,7 @@ _READ_ONLY = ("version", "registeredAt")  # Passed over, so that what GET answer
 _SETTINGS = {
     "replyLanguage": ("mirror", "ka", "ru", "en"),
     "latinGeorgianReply": ("latin", "georgian"),
+    "scope": ("open", "strict"),
 }
 
 

@@ -26,3 +26,7 @@ class Pack:
     @property
     def latin_georgian_reply(self) -> str:
         return self.prompts.get("latinGeorgianReply") or "latin"
+
+    @property
+    def is_strict(self) -> bool:
+        return self.prompts.get("scope") == "strict"

@@ -52,7 +52,8 @@ async def _conversations(tx: Tx, customer_id: str) -> list[Entry]:
         "events": await _events(tx, ids),
     }
     return [
-        ConversationView.of(each).model_dump()
+        ConversationView.of(each, for_staff=True).model_dump()
+        | {"note": each.note or []}
         | {name: part[each.id] for name, part in parts.items()}
         for each in conversations
     ]

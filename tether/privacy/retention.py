@@ -18,6 +18,14 @@ _OVERDUE = """
     (select tenant_id, conversation_id from events
         where created_at < $1 and conversation_id is not null order by created_at limit $2)
 """
+_TRIM_NOTE = """
+    update conversations set handoff_reason = case when handed_off_at >= $2 then handoff_reason end,
+        note = (
+            select jsonb_agg(entry) from jsonb_array_elements(note) entry
+            where (entry->>'at')::timestamptz >= $2
+        )
+    where id = $1
+"""
 # An owner keeps even old preferences for as long as they have a conversation.
 _FORGET_THE_ABSENT = """
     delete from preferences where ctid = any(array(
@@ -67,6 +75,7 @@ async def _trim(tx: Tx, conversation_id: UUID, cutoff: datetime) -> bool:
         for table in ("turns", "messages", "events", "mail"):
             query = f"delete from {table} {mine} and created_at < $2"
             await tx.execute(query, conversation_id, cutoff)
+        await tx.execute(_TRIM_NOTE, conversation_id, cutoff)
     else:
         await erasure.conversations(tx, [conversation_id], "tether")
     return True

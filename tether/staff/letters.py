@@ -38,12 +38,12 @@ _LETTERS = {
         "en": Letter(
             "A customer is waiting for a person",
             "A conversation was handed to staff. The assistant stays silent until you release it."
-            "\n\nRead it and reply here:\n\n{link}",
+            "\n\n{summary}\n\nRead it and reply here:\n\n{link}",
         ),
         "ka": Letter(
             "მომხმარებელი თანამშრომელს ელოდება",
             "საუბარი თანამშრომლებს გადმოეცა. ასისტენტი არ უპასუხებს, სანამ საუბარს არ დაუბრუნებთ."
-            "\n\nწაიკითხეთ და უპასუხეთ აქ:\n\n{link}",
+            "\n\n{summary}\n\nწაიკითხეთ და უპასუხეთ აქ:\n\n{link}",
         ),
     },
     "sign_in": {
@@ -67,7 +67,8 @@ def write(
     letter = _LETTERS[kind][language or "en"]
     # A summary holds a customer's words, which must not pass for Tether's.
     quoted = "\n".join(f"> {line}" for line in summary.splitlines())
+    text = letter.text if quoted else letter.text.replace("{summary}\n\n", "")
     return Letter(
         f"{business}: {letter.subject}",
-        letter.text.format(summary=quoted, link=link, minutes=minutes),
+        text.format(summary=quoted, link=link, minutes=minutes),
     )

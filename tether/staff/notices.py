@@ -23,8 +23,8 @@ async def outcome_unknown(tx: Tx, *, conversation_id: UUID, action_id: UUID, sum
     await tx.execute(_TO_ALL_STAFF, "outcome_unknown", conversation_id, action_id, summary)
 
 
-async def handoff(tx: Tx, *, conversation_id: UUID) -> None:
-    await tx.execute(_TO_ALL_STAFF, "handoff", conversation_id, None, None)
+async def handoff(tx: Tx, *, conversation_id: UUID, reason: str | None = None) -> None:
+    await tx.execute(_TO_ALL_STAFF, "handoff", conversation_id, None, reason)
 
 
 async def sign_in(tx: Tx, email: str) -> None:

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any, Literal
 from uuid import UUID
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from models.tables.tenancy import Tenant
 from tether.plumbing import metrics
@@ -23,6 +23,7 @@ from tether.tools.tool import Mcp, Rest, Tool
 Status = Literal["ok", "refused", "failed", "timeout", "unreachable", "too_large", "blocked"]
 
 ERROR_EXCERPT_CHARACTERS = 300
+LONGEST_REASON = 300
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Attempt:
     status: Status
     text: str  # The result, or a short error.
     http_status: int | None = None
+    reason: str | None = None  # Why the host refused, in words that a customer may be told.
 
     @property
     def is_worth_retrying(self) -> bool:
@@ -133,7 +135,30 @@ def _answered(status: int, text: str) -> Attempt:
     if 200 <= status < 300:
         return Attempt("ok", text, status)
     error = f"The host answered HTTP {status}. {text[:ERROR_EXCERPT_CHARACTERS]}".strip()
-    return Attempt("failed" if status >= 500 else "refused", error, status)
+    if status >= 500:
+        return Attempt("failed", error, status)
+    return Attempt("refused", error, status, _reason(text) if status >= 400 else None)
+
+
+def _reason(body: str) -> str | None:
+    try:
+        fields = from_json(body)
+    except ValueError:
+        return None
+    match fields:
+        case (
+            {"message": str(reason)}
+            | {"detail": str(reason)}
+            | {"error": str(reason)}
+            | {"error": {"message": str(reason)}}
+        ):
+            return _one_line(reason)
+    return None
+
+
+def _one_line(text: str) -> str | None:
+    printable = "".join(each if each.isprintable() else " " for each in text[: 4 * LONGEST_REASON])
+    return " ".join(printable.split())[:LONGEST_REASON] or None
 
 
 def readable(text: str) -> str:

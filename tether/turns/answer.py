@@ -45,11 +45,22 @@ class CallExplained(BaseModel):
     arguments: dict[str, Any] | None = _if_set()  # In an evaluation alone.
 
 
+class CheckExplained(BaseModel):
+    """Present when the answer's check found something."""
+
+    sent_back: list[str] = []  # The links and ids that the model was asked to mend.
+    removed_links: list[str] = []
+    unknown_ids: list[str] = []
+    unknown_sums: list[str] = []
+    flagged: bool = False
+
+
 class Explanation(BaseModel):
     route: RouteExplained | None = None
     memory: MemoryExplained
     tool_calls: list[CallExplained] = []
     ceiling: Ceiling | None = None
+    check: CheckExplained | None = _if_set()
 
 
 class Meta(BaseModel):

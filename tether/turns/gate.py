@@ -47,13 +47,15 @@ def _free_outcome(turn: OpenTurn, understanding: Understanding) -> Outcome | Non
     intent = understanding.route.intent
     if turn.is_handed_off or intent == "handoff":
         return "handoff"
-    if (
-        understanding.shown
-        and not turn.row.evaluation
-        and dialogue.responds(understanding.prompt, is_follow_up=understanding.route.follow_up)
-    ):
+    if _decides(understanding):
         return "action_decided"
     return None if intent == "question" or intent == "navigation" else intent
+
+
+def _decides(understanding: Understanding) -> bool:
+    """Once the actions that were shown have run, a yes is about something else."""
+    statuses = {action.status for action in understanding.shown_actions}
+    return understanding.decision is not None and bool(statuses - {"succeeded", "failed"})
 
 
 async def _mark_counted(tx: Tx, turn: OpenTurn, counted: bool) -> bool:

@@ -17,6 +17,7 @@ from tether.turns.scratch import OpenTurn
 class Grounding(BaseModel, frozen=True):
     passages: list[Passage] = []
     context: dict[str, str] = {}
+    document_languages: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ class Grounder:
         passages, context = await asyncio.gather(
             self._passages(turn, understanding), self._context(turn, understanding)
         )
-        return Grounding(passages=passages, context=context)
+        may_search = understanding.has_documents and self.settings.has_model
+        languages = await self.retriever.languages(turn.tenant, turn.owner.kind) if may_search else []
+        return Grounding(passages=passages, context=context, document_languages=languages)
 
     async def _passages(self, turn: OpenTurn, understanding: Understanding) -> list[Passage]:
         if not understanding.has_documents:

@@ -1,5 +1,6 @@
 """Accepting a message. Once its turn is committed, it will be answered."""
 
+from tether import instructions
 from typing import Annotated, Literal
 from uuid import uuid4
 
@@ -37,6 +38,7 @@ class ChatRequest(Shape):
     )
     include_context: StrictBool = True
     evaluation: StrictBool = False
+    draft_instructions: StrictBool = False
 
     @property
     def deep(self) -> bool:
@@ -56,6 +58,8 @@ def check(request: ChatRequest, caller: Caller, settings: Settings) -> None:
         raise Forbidden("deep_not_allowed", "This plan has no Deep mode. Ask for Standard.")
     if request.evaluation and not caller.may("debug"):
         raise Forbidden("secret_key_required", "`evaluation` needs the secret key.")
+    if request.draft_instructions and not request.evaluation:
+        raise Invalid("invalid_request", "`draftInstructions` needs `evaluation` as well.")
 
 
 async def accept(
@@ -74,6 +78,8 @@ async def accept(
     if key and (repeated := await _repeated(tx, key, request_digest)):
         return repeated
 
+    if request.draft_instructions and not await instructions.get(tx, instructions.DRAFT):
+        raise Conflict("no_draft", "There is no draft. Save one with PUT /v1/instructions/draft.")
     if speaker:
         await rates.admit(tx, f"turns:{speaker}", limits_of(caller.tenant).owner_turns_per_minute)
     conversation = await store.enter(tx, caller.owner, request.session_id or caller.session_id)
@@ -90,6 +96,9 @@ async def accept(
         request_digest=request_digest,
         catalog_version=caller.tenant.catalog_version,
         pack_version=caller.tenant.pack_version,
+        instructions_version=(
+            instructions.DRAFT if request.draft_instructions else caller.tenant.instructions_version
+        ),
     )
     await overload.require_room(tx, turn, settings)
     await tx.insert(turn)

@@ -13,9 +13,16 @@ FAREWELL = Notice(
     ru="Всегда пожалуйста. Пишите, если что-нибудь понадобится.",
 )
 OUT_OF_SCOPE = Notice(
-    en="I can't help with that here. Ask me about our products or services.",
-    ka="ამ საკითხში ვერ დაგეხმარებით. მკითხეთ ჩვენი პროდუქტების ან მომსახურების შესახებ.",
-    ru="С этим я здесь не помогу. Спросите меня о наших товарах или услугах.",
+    en="I can't help with that here. Ask me about our products or services, or ask for a person.",
+    ka="ამ საკითხში ვერ დაგეხმარებით. მკითხეთ ჩვენი პროდუქტების ან მომსახურების შესახებ, ან"
+    " მოითხოვეთ ოპერატორი.",
+    ru="С этим я здесь не помогу. Спросите меня о наших товарах или услугах либо позовите"
+    " оператора.",
+)
+EMERGENCY = Notice(
+    en="If anyone is in danger, call the emergency services now: 112 in Georgia and Europe.",
+    ka="თუ ვინმეს საფრთხე ემუქრება, ახლავე დარეკეთ გადაუდებელ სამსახურში: 112.",
+    ru="Если кому-то угрожает опасность, немедленно звоните в экстренную службу: 112.",
 )
 PREFERENCE = Notice(
     en="Understood. I will keep that in mind.",

@@ -1,5 +1,6 @@
 """An open turn and its scratch: what its steps hand to each other, outside Temporal."""
 
+from itertools import count, takewhile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -85,8 +86,13 @@ class OpenTurn:
 
     @property
     def may_learn(self) -> bool:
-        """A customer's or a staff member's preferences would outlast an evaluation."""
-        return not self.row.evaluation or self.owner.kind == "visitor"
+        """Not from a continuation, which has no message, nor what would outlast an evaluation."""
+        return not self.row.step and (not self.row.evaluation or self.owner.kind == "visitor")
+
+    @property
+    def rounds(self) -> list[int]:
+        """Those in which the model has replied."""
+        return list(takewhile(lambda round: reply_key(round) in self.scratch, count(1)))
 
     def find(self, key: str, kind: type[Entry]) -> Entry | None:
         return kind.model_validate_json(self.scratch[key]) if key in self.scratch else None
@@ -119,12 +125,12 @@ class OpenTurns:
             if not records:
                 raise Closed
             [(tenant, conversation, turn, scratch)] = records
-            versions = turn["catalog_version"], turn["pack_version"]
+            row = Turn.model_construct(**turn)
             return OpenTurn(
-                Turn.model_construct(**turn),
+                row,
                 Tenant.model_construct(**tenant),
                 Conversation.model_construct(**conversation),
-                await self.profiles.get(ref.tenant_id, *versions),
+                await self.profiles.of(row),
                 dict(scratch),
             )
 

@@ -1,5 +1,9 @@
 """The answer, its actions and its telemetry commit together, and the scratch goes."""
 
+from tether.memory import note
+from tether.memory.note import Entry
+from tether.turns.account.effects import Effects
+from tether.turns.loop import own_tools, results
 import logging
 from dataclasses import replace
 
@@ -9,7 +13,7 @@ from models.tables.conversations import Conversation
 from tether.actions import dialogue, staging
 from tether.actions.views import ActionView
 from tether.blocks import TextBlock, render
-from tether.conversations import handoff, messages, store
+from tether.conversations import messages, store
 from tether.events import log as events
 from tether.plumbing import changes, metrics
 from tether.plumbing.db import Database, Tx
@@ -39,7 +43,8 @@ async def close(
 ) -> Accounted:
     async with db.tenant(turn.tenant.id) as tx:
         conversation, is_counted = await _hold(tx, turn, understanding)
-        wording, actions = await _enact(tx, turn, conversation, understanding, wording, settings)
+        effects = Effects(tx, turn, conversation, understanding)
+        wording, actions = await effects.enact(wording, settings.action_ttl_seconds)
         spent = await ledger.spent_on(tx, turn.id)
         answer = Answer(
             turn_id=turn.id,
@@ -64,7 +69,7 @@ async def close(
     metrics.turn_seconds.observe((now() - turn.row.created_at).total_seconds())
     if ceiling:
         metrics.ceilings.labels(ceiling).inc()
-    confirmed = [action.id for action in actions if action.status == "executing"]
+    confirmed = [] if turn.row.evaluation else [a.id for a in actions if a.status == "executing"]
     return Accounted(outcome=wording.outcome, confirmed=confirmed, next_turn_id=following)
 
 
@@ -79,7 +84,7 @@ async def abandon(db: Database, settings: Settings, turn: OpenTurn) -> Outcome:
 
 async def _hold(tx: Tx, turn: OpenTurn, understanding: Understanding) -> tuple[Conversation, bool]:
     """Locks the conversation and then the turn, in the order that every writer takes them."""
-    conversation = await store.answering(tx, turn.conversation.id, **vars(understanding.language))
+    conversation = await store.answering(tx, turn.conversation.id, _note(turn, understanding), **vars(understanding.language))
     is_counted = await tx.value(
         f"select counted from turns where id = $1 and {IS_OPEN} for no key update",
         turn.id,
@@ -89,50 +94,15 @@ async def _hold(tx: Tx, turn: OpenTurn, understanding: Understanding) -> tuple[C
     return conversation, is_counted
 
 
-async def _enact(
-    tx: Tx,
-    turn: OpenTurn,
-    conversation: Conversation,
-    understanding: Understanding,
-    wording: Wording,
-    settings: Settings,
-) -> tuple[Wording, list[ActionView]]:
-    """Does what the wording says, and words the result."""
-    language = understanding.language.reply
-    if conversation.handed_off_at or wording.outcome == "handoff":
-        return await _hand_off(tx, turn, conversation, understanding), []
-    if wording.outcome == "action_decided":
-        outcome, blocks, actions = await dialogue.respond(
-            tx,
-            turn.owner,
-            understanding.prompt,
-            understanding.shown,
-            language,
-            is_reply=understanding.is_reply,
-        )
-        return Wording(outcome, blocks), actions
-    ttl = settings.action_ttl_seconds
-    proposed = [staging.build(conversation, turn.id, each, ttl) for each in wording.staged]
-    actions = await staging.stage(tx, proposed, dry_run=turn.row.evaluation)
-    asking = dialogue.ask(actions, language, after_model=wording.reply is not None)
-    return replace(wording, blocks=[*wording.blocks, *asking]), actions
-
-
-async def _hand_off(
-    tx: Tx, turn: OpenTurn, conversation: Conversation, understanding: Understanding
-) -> Wording:
-    """Whatever the model wrote is dropped. Once a person has spoken, Tether keeps silent."""
-    text = handoff.message(turn.profile.pack, understanding.language.reply)
-    if turn.row.evaluation:
-        return Wording("handoff", [TextBlock(text=text)])
-    if understanding.route.intent == "handoff" and await handoff.begin(
-        tx, conversation, turn.owner.actor
-    ):
-        await staff.handoff(tx, conversation_id=conversation.id)
-    for message in await messages.of_turn(tx, conversation.id, turn.id):
-        await messages.relay(tx, conversation, message)
-    is_attended = await handoff.has_staff_spoken(tx, conversation)
-    return Wording("handoff", [] if is_attended else [TextBlock(text=text)])
+def _note(turn: OpenTurn, understanding: Understanding) -> list[Entry]:
+    tools = turn.profile.tools
+    lookups = [
+        (tool.name, {k: v for k, v in (each.result.arguments or {}).items() if k not in tool.bind})
+        for each in results.of_turn(turn)
+        if each.result.status == "ok" and (tool := tools.get(each.tool))
+    ]
+    kept = note.read(turn.conversation.note)
+    return note.extended(kept, "" if turn.row.step else understanding.prompt, lookups)
 
 
 async def _store(
@@ -161,7 +131,7 @@ async def _store(
         """
         update turns set finished_at = clock_timestamp(), outcome = $2, language = $3, ceiling = $4,
             cost = $5, route = $6, answer = $7, streamed = $8, thread = $9,
-            counted = counted and not $10, idempotency_key = $11
+            counted = counted and not $10, idempotency_key = $11, flagged = $12, next_step = $13
         where id = $1
         """,
         turn.id,
@@ -176,6 +146,8 @@ async def _store(
         _thread(wording, understanding),
         is_free,
         None if is_free and wording.outcome == "busy" else row.idempotency_key,
+        bool(wording.unknown),
+        results.asked_for(turn, own_tools.CONTINUE) if wording.staged and not row.evaluation else None,
     )
     await clear(tx, turn.id)
     if not row.evaluation:

@@ -1,12 +1,16 @@
 """The `meta` of an answer: how it came about and what it cost."""
 
+from tether.claims.check import Unknown
+from tether.turns.loop import results
+from tether.turns.loop.requests import SENT_BACK
 from models.contracts.turn import Ceiling
 from tether.plumbing.settings import Settings
 from tether.spend.ledger import Spent
 from tether.turns import notices
-from tether.turns.account.wording import Wording, all_calls
+from tether.turns.account.wording import Wording
 from tether.turns.answer import (
     CallExplained,
+    CheckExplained,
     Explanation,
     MemoryExplained,
     Meta,
@@ -51,8 +55,21 @@ def explain(
                     **called.result.model_dump(include={"status", "attempts", "ms"}),
                     arguments=called.result.arguments if turn.row.evaluation else None,
                 )
-                for called in all_calls(turn)
+                for called in results.of_turn(turn)
             ],
             ceiling=ceiling,
+            check=_check(turn.find(SENT_BACK, Unknown) or Unknown(), wording.unknown),
         ),
+    )
+
+
+def _check(sent_back: Unknown, left: Unknown) -> CheckExplained | None:
+    if not (sent_back or left):
+        return None
+    return CheckExplained(
+        sent_back=[*sent_back.links, *sent_back.ids],
+        removed_links=left.links,
+        unknown_ids=left.ids,
+        unknown_sums=left.sums,
+        flagged=bool(left),
     )

@@ -1,7 +1,7 @@
 """What a turn has to say, gathered from its scratch and not yet committed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, takewhile
 
 from models.contracts.turn import DIRECT_ROUND, Outcome
@@ -14,7 +14,10 @@ from tether.llm.exchange import Reply
 from tether.turns import notices
 from tether.turns.ground import Grounding
 from tether.turns.loop import direct, tools
-from tether.turns.loop.tools import Called
+from tether.turns.loop.results import Called
+from tether.turns.loop import requests, results
+from tether.claims import links
+from tether.claims.check import Unknown
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import GROUNDING, OpenTurn, reply_key
 
@@ -26,6 +29,7 @@ class Wording:
     staged: Sequence[Write] = ()
     passages: Sequence[Passage] = ()
     reply: Reply | None = None  # The model's last, when the words are the model's.
+    unknown: Unknown = field(default_factory=Unknown)  # What they claim without grounds.
 
 
 def write(turn: OpenTurn, understanding: Understanding, outcome: Outcome) -> Wording:
@@ -42,20 +46,13 @@ def write(turn: OpenTurn, understanding: Understanding, outcome: Outcome) -> Wor
             text = turn.profile.pack.out_of_scope_message
         case "greeting" if understanding.route.thanks:
             text = notices.FAREWELL.say(language)
-        case "no_answer" if not _model_rounds(turn) and _is_for_customers(turn, understanding):
+        case "no_answer" | "busy" | "over_quota" | "over_budget" if understanding.route.danger:
+            text = notices.EMERGENCY.say(language)
+        case "no_answer" if not turn.rounds and _is_for_customers(turn, understanding):
             text = notices.SIGN_IN.say(language)
         case _:
             text = notices.BY_OUTCOME[outcome].say(language)
     return Wording(outcome, [TextBlock(text=text)])
-
-
-def all_calls(turn: OpenTurn) -> list[Called]:
-    rounds = [*_model_rounds(turn), DIRECT_ROUND]
-    return [called for round in rounds for called in tools.of_round(turn, round)]
-
-
-def _model_rounds(turn: OpenTurn) -> list[int]:
-    return list(takewhile(lambda round: reply_key(round) in turn.scratch, count(1)))
 
 
 def _is_for_customers(turn: OpenTurn, understanding: Understanding) -> bool:
@@ -69,10 +66,17 @@ def _is_for_customers(turn: OpenTurn, understanding: Understanding) -> bool:
 
 
 def _by_model(turn: OpenTurn) -> Wording | None:
-    passages = turn.need(GROUNDING, Grounding).passages
-    reply = turn.need(reply_key(max(_model_rounds(turn), default=1)), Reply)
-    written, staged = blocks.parse(reply.text), _staged(turn, all_calls(turn))
-    return Wording("answered", written, staged, passages, reply) if written or staged else None
+    called, passages = results.of_turn(turn), turn.need(GROUNDING, Grounding).passages
+    replies = [turn.need(reply_key(round), Reply) for round in turn.rounds or [1]]
+    reply = next((each for each in replies[::-1] if each.text and not each.calls), replies[-1])
+    unknown = requests.unknown_in(reply.text, turn)
+    reply = reply.model_copy(update={"text": links.remove(reply.text, unknown.links)})
+    written, staged = blocks.parse(reply.text), _staged(turn, called)
+    if not (written or staged or any(each.result.withdrawn for each in called)):
+        return None
+    searched = [passage for each in called for passage in each.result.passages]
+    sources = {(each.document_id, each.text): each for each in [*passages, *searched]}
+    return Wording("answered", written, staged, list(sources.values()), reply, unknown)
 
 
 def _direct(turn: OpenTurn, understanding: Understanding) -> Wording | None:
@@ -82,7 +86,7 @@ def _direct(turn: OpenTurn, understanding: Understanding) -> Wording | None:
             return _quoted(quote, language)
         case answers.Ask() as ask:
             return Wording("direct", answers.asked(ask, language))
-        case answers.Use(tool) if called := tools.of_round(turn, DIRECT_ROUND):
+        case answers.Use(tool) if called := results.of_round(turn, DIRECT_ROUND):
             if staged := _staged(turn, called):
                 return Wording("direct", staged=staged)
             result, passages = called[0].result, turn.need(GROUNDING, Grounding).passages

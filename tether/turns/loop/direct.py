@@ -15,6 +15,8 @@ from tether.turns.scratch import GROUNDING, UNDERSTANDING, OpenTurn, OpenTurns, 
 
 def plan(turn: OpenTurn) -> Use | Ask | Quote | None:
     understanding = turn.need(UNDERSTANDING, Understanding)
+    if turn.row.step or understanding.route.danger:
+        return None
     passages = turn.need(GROUNDING, Grounding).passages
     tool = turn.profile.tools.get(understanding.route.pick or "")
     if tool is None or tool.direct is None:

@@ -1,5 +1,6 @@
 """One call of the model, paid for once."""
 
+from tether.claims.check import Unknown
 import asyncio
 import logging
 from collections.abc import Iterator
@@ -16,12 +17,11 @@ from tether.spend.ledger import OverBudget
 from tether.spend.metered import Metered, Payer
 from tether.turns.drafts import Draft, Drafts
 from tether.turns.ground import Grounding
-from tether.turns.loop import prompt, tools, window
+from tether.turns.loop import own_tools, requests, results, tools
 from tether.turns.loop.leases import Leases
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import GROUNDING, UNDERSTANDING, OpenTurn, OpenTurns, reply_key
 
-SHRINKINGS = 3
 FIRST_PAUSE_SECONDS = 0.05
 LONGEST_PAUSE_SECONDS = 1
 
@@ -47,8 +47,8 @@ class Model:
         while True:
             turn = await self.turns.load(step)
             if reply := turn.find(reply_key(step.round), Reply):
-                return _summary(reply, turn, step)
-            if turn.is_handed_off:
+                return await self._summary(reply, turn, step)
+            if turn.is_handed_off or results.asked_for(turn, own_tools.HAND_OFF):
                 return Replied(outcome="handoff")
             if replied := await self.detached.run(self._buy(turn, step)):
                 return replied
@@ -69,12 +69,33 @@ class Model:
                 log.warning("The model did not answer: %s", error)
                 return _give_up_or_retry(error, step)
             winner = await self.turns.keep(turn, reply_key(step.round), reply)
-        if (replied := _summary(winner, turn, step)).tools:
+        if (replied := await self._summary(winner, turn, step)).tools:
             draft.begin("tools", replied.tools)
         return replied
 
+    async def _summary(self, reply: Reply, turn: OpenTurn, step: ModelCall) -> Replied:
+        if reply.stop == "exhausted":
+            return Replied(ceiling="output_tokens")
+        if reply.calls:
+            wanted = reply.calls[: tools.MOST_IN_A_ROUND] if step.with_tools else []
+            return Replied(tools=[results.name_of(call, turn) for call in wanted])
+        unknown = requests.unknown_in(reply.text, turn) if step.may_send_back else Unknown()
+        if unknown.links or unknown.ids:
+            await self.turns.keep(turn, requests.SENT_BACK, unknown)
+            return Replied(is_sent_back=True)
+        return Replied()
+
     async def _complete(self, turn: OpenTurn, step: ModelCall, draft: Draft) -> Reply:
-        for request, unsent_tokens in _requests(turn, step, self.settings):
+        request = requests.whole(turn, step, self.settings)
+        try:
+            return await self._send(turn, step, draft, request)
+        except ProviderError as error:
+            if error.kind != "late_system":
+                raise
+        return await self._send(turn, step, draft, requests.with_one_system_message(request))
+
+    async def _send(self, turn: OpenTurn, step: ModelCall, draft: Draft, whole: Request) -> Reply:
+        for request, unsent_tokens in requests.to_try(turn, whole, self.settings):
             draft.begin("thinking")
             try:
                 return await self.metered.complete(
@@ -93,7 +114,7 @@ class Model:
 
 
 def _give_up_or_retry(error: ProviderError, step: ModelCall) -> Replied:
-    if error.kind in ("too_long", "thread_lost", "rejected"):
+    if error.kind in ("too_long", "thread_lost", "late_system", "rejected"):
         return Replied(outcome="no_answer")
     left = step.seconds_left() - tools.RETRY_SECONDS
     if error.kind == "unavailable":
@@ -104,40 +125,3 @@ def _give_up_or_retry(error: ProviderError, step: ModelCall) -> Replied:
     return Replied(outcome="busy")
 
 
-def _requests(turn: OpenTurn, step: ModelCall, settings: Settings) -> Iterator[tuple[Request, int]]:
-    """Requests to try in order, each with the tokens of its thread that are billed again."""
-    understanding = turn.need(UNDERSTANDING, Understanding)
-    offered = understanding.route.tools if step.with_tools else []
-    whole = Request(
-        model=settings.model_for(deep=turn.row.deep),
-        instructions=prompt.instructions(turn, understanding, turn.need(GROUNDING, Grounding)),
-        messages=[*map(prompt.said, understanding.history), Said("user", understanding.prompt)],
-        max_output_tokens=step.output_tokens,
-        rounds=[_round(turn, round) for round in range(1, step.round)],
-        functions=[prompt.function(turn.profile.tools[name]) for name in offered],
-        store=settings.response_threading,
-    )
-    limit = window.size(settings.model_context_tokens, step.output_tokens)
-    if whole.store and (thread := understanding.thread):
-        news = replace(whole, messages=whole.messages[-1:], previous_response_id=thread.response_id)
-        if sizes.of_request(news) + thread.tokens * window.BYTES_PER_TOKEN <= limit:
-            yield news, thread.tokens
-    request = window.fit(whole, limit)
-    yield request, 0
-    for _ in range(SHRINKINGS):
-        smaller = window.fit(whole, sizes.of_request(request) // 2)
-        if smaller == request:
-            return
-        yield (request := smaller), 0
-
-
-def _round(turn: OpenTurn, round: int) -> Round:
-    results = [called.result.text for called in tools.of_round(turn, round)]
-    return Round(turn.need(reply_key(round), Reply), results)
-
-
-def _summary(reply: Reply, turn: OpenTurn, step: ModelCall) -> Replied:
-    if reply.stop == "exhausted":
-        return Replied(ceiling="output_tokens")
-    wanted = reply.calls[: tools.MOST_IN_A_ROUND] if step.with_tools else []
-    return Replied(tools=[tools.name_of(call, turn) for call in wanted])

@@ -1,5 +1,10 @@
 """One call of a tool, checked and then run or staged. A write never runs here."""
 
+from tether.turns.loop import own_tools
+from tether.turns.loop.own_calls import OwnCalls
+from tether.turns.loop.results import NOT_RUN, Result
+from tether.plumbing.settings import Settings
+from tether.turns.route.understanding import Understanding
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -13,61 +18,31 @@ from tether.llm.exchange import Call, Reply
 from tether.plumbing.errors import TryAgain
 from tether.tools import schemas
 from tether.tools.dispatch import Dispatcher, Invocation
-from tether.turns.scratch import OpenTurn, OpenTurns, reply_key, result_key
+from tether.turns.scratch import UNDERSTANDING, OpenTurn, OpenTurns, reply_key, result_key
 
 MOST_IN_A_ROUND = 24
-# Stands for a name that the model made up, which could quote a person and so stays out of Temporal.
-UNKNOWN_TOOL = "unknown"
+LONGEST_OWN_ARGUMENT = 1_000
+NOT_JSON = object()
 # A retry needs at least this long before the deadline.
 RETRY_SECONDS = 1
 
 STAGED = (
     "Staged, not run: nothing has happened yet. It runs only if {approver} approves it, and Tether"
-    " asks for that under your answer. Say briefly that it awaits approval."
+    " asks for that under your answer. Say briefly that it awaits approval, and give no result."
 )
-
-
-class Result(BaseModel, frozen=True):
-    status: str
-    text: str  # What the model is told.
-    attempts: int = 0
-    ms: int = 0
-    http_status: int | None = None
-    arguments: dict[str, Any] | None = None  # As validated and bound.
-
-
-NOT_RUN = Result(
-    status="skipped", text="Error: not run. There was no time, or the round had too many calls."
-)
-
-
-@dataclass(frozen=True)
-class Called:
-    tool: str
-    result: Result
-
-
-def name_of(call: Call, turn: OpenTurn) -> str:
-    return call.name if call.name in turn.profile.tools else UNKNOWN_TOOL
-
-
-def of_round(turn: OpenTurn, round: int) -> list[Called]:
-    reply = turn.find(reply_key(round), Reply) or Reply()
-    return [
-        Called(name_of(call, turn), turn.find(result_key(round, index), Result) or NOT_RUN)
-        for index, call in enumerate(reply.calls)
-    ]
 
 
 @dataclass(frozen=True)
 class Tools:
     turns: OpenTurns
     dispatcher: Dispatcher
+    own_calls: OwnCalls
+    settings: Settings
 
     async def call(self, step: ToolCall, attempt: int) -> Result:
         """One attempt, unless an earlier one has left a result. Raises TryAgain."""
         key = result_key(step.round, step.index)
-        turn = await self.turns.load(step, [reply_key(step.round), key])
+        turn = await self.turns.load(step, [UNDERSTANDING, reply_key(step.round), key])
         return turn.find(key, Result) or await self.turns.keep(
             turn, key, await self._run(turn, step, attempt)
         )
@@ -89,13 +64,15 @@ class Tools:
         call = turn.need(reply_key(step.round), Reply).calls[step.index]
         if turn.is_handed_off:
             return NOT_RUN
-        if call.name not in turn.eligible:
-            return Result(status="not_offered", text="Error: there is no such tool here.")
-        tool = turn.profile.tools[call.name]
         try:
             arguments = from_json(call.arguments.strip() or "{}", allow_inf_nan=False)
         except ValueError:
+            arguments = NOT_JSON
+        if call.name not in turn.eligible:
+            return await self._run_own(turn, call.name, arguments)
+        if arguments is NOT_JSON:
             return _invalid("they are not JSON")
+        tool = turn.profile.tools[call.name]
         if isinstance(arguments, dict):
             arguments = tool.bound(arguments, turn.owner)
         if problems := schemas.problems(tool.parameters, arguments):
@@ -112,6 +89,18 @@ class Tools:
             turn.tenant, tool, arguments, turn.owner, session_id, turn.id, str(key)
         )
         return await self._read(turn, step, attempt, invocation)
+
+    async def _run_own(self, turn: OpenTurn, name: str, arguments: object) -> Result:
+        understanding = turn.need(UNDERSTANDING, Understanding)
+        offered = {tool.name: tool for tool in own_tools.offered(turn, understanding, self.settings)}
+        if name not in offered:
+            return Result(status="not_offered", text="Error: there is no such tool here.")
+        [parameter] = offered[name].parameters["required"]
+        given = arguments.get(parameter) if isinstance(arguments, dict) else None
+        if not (isinstance(given, str) and (argument := given.strip()[:LONGEST_OWN_ARGUMENT])):
+            return _invalid(f"`{parameter}` must be some text")
+        result = await self.own_calls.run(turn, understanding, name, argument)
+        return result.model_copy(update={"attempts": 1, "arguments": {parameter: argument}})
 
     async def _read(
         self, turn: OpenTurn, step: ToolCall, attempt: int, invocation: Invocation

@@ -34,7 +34,7 @@ def fit(request: Request, limit: int) -> Request:
         request,
         messages=[*history, question],
         rounds=[
-            Round(r.reply, [_cut(each, longest) for each in r.results]) for r in request.rounds
+            replace(r, results=[_cut(each, longest) for each in r.results]) for r in request.rounds
         ],
     )
 

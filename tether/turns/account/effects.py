@@ -1,0 +1,95 @@
+"""What an answer does as it commits: a handoff, a decision, or staging and replacing writes."""
+
+from dataclasses import dataclass, replace
+
+from models.tables.conversations import Conversation
+from tether.actions import dialogue, staging
+from tether.actions.consent import Decision
+from tether.actions.dialogue import Dialogue
+from tether.actions.notices import WITHDRAWN
+from tether.actions.views import ActionView
+from tether.blocks import TextBlock
+from tether.conversations import handoff, messages
+from tether.plumbing.db import Tx
+from tether.staff import notices as staff
+from tether.turns import notices
+from tether.turns.account.wording import Wording
+from tether.turns.loop import own_tools, results
+from tether.turns.route.understanding import Understanding
+from tether.turns.scratch import OpenTurn
+
+
+@dataclass(frozen=True)
+class Effects:
+    tx: Tx
+    turn: OpenTurn
+    conversation: Conversation  # Locked, and as it is now.
+    understanding: Understanding
+
+    async def enact(self, wording: Wording, action_ttl: float) -> tuple[Wording, list[ActionView]]:
+        """The wording with what was done added, and the actions that it shows."""
+        if self.conversation.handed_off_at or wording.outcome == "handoff":
+            return await self._hand_off(), []
+        if wording.outcome == "action_decided":
+            return await self._decide()
+        return await self._stage(wording, action_ttl)
+
+    @property
+    def _language(self) -> str:
+        return self.understanding.language.reply
+
+    @property
+    def _dialogue(self) -> Dialogue:
+        return Dialogue(self.tx, self.turn.owner, self._language, self.turn.row.evaluation)
+
+    async def _decide(self) -> tuple[Wording, list[ActionView]]:
+        # A yes that was sent before the question was asked is not an answer to it.
+        understanding = self.understanding
+        decision = (understanding.is_reply and understanding.decision) or Decision()
+        blocks, actions, has_decided = await self._dialogue.respond(
+            understanding.shown_actions, decision
+        )
+        return Wording("action_decided" if has_decided else "direct", blocks), actions
+
+    async def _stage(self, wording: Wording, ttl: float) -> tuple[Wording, list[ActionView]]:
+        turn, understanding = self.turn, self.understanding
+        proposed = [staging.build(self.conversation, turn.id, each, ttl) for each in wording.staged]
+        staged = await staging.stage(self.tx, proposed, dry_run=turn.row.evaluation)
+        old = staging.replaced(
+            understanding.actions, staged, understanding.shown, understanding.prompt
+        )
+        withdrawn = [each.result.withdrawn for each in results.of_turn(turn)]
+        withdrawn += [await self._dialogue.withdraw(action) for action in old]
+        ended = {each.id: each for each in withdrawn if each and each.status == "rejected"}
+        asked = staged or [each for each in await self._still_open(wording) if each.id not in ended]
+        blocks = [
+            *wording.blocks,
+            *(TextBlock(text=WITHDRAWN.say(self._language, summary=each.summary)) for each in ended.values()),
+            *dialogue.ask(asked, self._language, after_model=wording.reply is not None),
+        ]
+        return replace(wording, blocks=blocks), [*asked, *ended.values()]
+
+    async def _still_open(self, wording: Wording) -> list[ActionView]:
+        """After "why?" or "how much?" it is asked again, so that a yes still answers it."""
+        route = self.understanding.route
+        if not (wording.reply and (route.follow_up or not route.domains)):
+            return []
+        shown = [await self._dialogue.current(each) for each in self.understanding.shown_actions]
+        in_view = {line.turn_id for line in self.understanding.history}
+        return [each for each in shown if each.status == "pending" and each.turn_id in in_view]
+
+    async def _hand_off(self) -> Wording:
+        """Whatever the model wrote is dropped. Once a person has spoken, Tether keeps silent."""
+        tx, turn, conversation = self.tx, self.turn, self.conversation
+        route, reason = self.understanding.route, results.asked_for(turn, own_tools.HAND_OFF)
+        warning = [TextBlock(text=notices.EMERGENCY.say(self._language))] if route.danger else []
+        receipt = TextBlock(text=handoff.message(turn.profile.pack, self._language))
+        if turn.row.evaluation:
+            return Wording("handoff", [*warning, receipt])
+        is_asked_for = route.intent == "handoff" or reason
+        if is_asked_for and await handoff.begin(tx, conversation, turn.owner.actor, reason):
+            await staff.handoff(tx, conversation_id=conversation.id, reason=reason)
+        for message in await messages.of_turn(tx, conversation.id, turn.id):
+            await messages.relay(tx, conversation, message)
+        is_attended = await handoff.has_staff_spoken(tx, conversation)
+        return Wording("handoff", warning if is_attended else [*warning, receipt])

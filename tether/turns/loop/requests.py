@@ -1,0 +1,102 @@
+"""A round's request to the model, and the check of its answer against what that request gave."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pydantic_core import to_json
+
+from models.contracts.turn import ModelCall
+from tether.claims.check import Unknown, check
+from tether.llm import sizes
+from tether.llm.exchange import Function, Reply, Request, Round, Said
+from tether.plumbing.settings import Settings
+from tether.turns.ground import Grounding
+from tether.turns.loop import own_tools, prompt, results, window
+from tether.turns.route.understanding import Understanding
+from tether.turns.scratch import GROUNDING, UNDERSTANDING, OpenTurn, reply_key
+
+SHRINKINGS = 3
+SENT_BACK = "sent_back"  # The scratch key of what an answer was sent back for.
+
+
+def whole(turn: OpenTurn, step: ModelCall, settings: Settings) -> Request:
+    understanding = turn.need(UNDERSTANDING, Understanding)
+    request = Request(
+        model=settings.model_for(deep=turn.row.deep),
+        instructions=prompt.instructions(turn),
+        messages=[*map(prompt.said, understanding.history), prompt.question(turn, understanding)],
+        context=prompt.context(understanding, turn.need(GROUNDING, Grounding)),
+        max_output_tokens=step.output_tokens,
+        rounds=[_round(turn, round) for round in range(1, step.round)],
+        functions=_functions(turn, understanding, settings) if step.with_tools else [],
+        store=settings.response_threading,
+    )
+    # A thread would keep each turn's context, and bill it again in every later one.
+    return with_one_system_message(request) if request.store else request
+
+
+def with_one_system_message(request: Request) -> Request:
+    return replace(
+        request,
+        instructions=f"{request.instructions}\n\n{request.context}".strip(),
+        context="",
+        rounds=[replace(r, remark=r.remark and Said("user", r.remark.text)) for r in request.rounds],
+    )
+
+
+def to_try(turn: OpenTurn, request: Request, settings: Settings) -> Iterator[tuple[Request, int]]:
+    """In order, each with the tokens of its thread that are billed again."""
+    limit = window.size(settings.model_context_tokens, request.max_output_tokens)
+    thread = turn.need(UNDERSTANDING, Understanding).thread
+    if request.store and thread and SENT_BACK not in turn.scratch:
+        news = replace(
+            request, messages=request.messages[-1:], previous_response_id=thread.response_id
+        )
+        if sizes.of_request(news) + thread.tokens * window.BYTES_PER_TOKEN <= limit:
+            yield news, thread.tokens
+    fitted = window.fit(request, limit)
+    yield fitted, 0
+    for _ in range(SHRINKINGS):
+        smaller = window.fit(request, sizes.of_request(fitted) // 2)
+        if smaller == fitted:
+            return
+        yield (fitted := smaller), 0
+
+
+def unknown_in(answer: str, turn: OpenTurn) -> Unknown:
+    def given() -> str:
+        understanding = turn.need(UNDERSTANDING, Understanding)
+        tools = [turn.profile.tools[name] for name in _tenants_tools(turn, understanding)]
+        parts = [
+            prompt.instructions(turn),
+            prompt.context(understanding, turn.need(GROUNDING, Grounding)),
+            to_json([(tool.description, tool.open_parameters) for tool in tools]).decode(),
+            *(line.text for line in understanding.history),
+            understanding.prompt,
+            *(called.result.text for called in results.of_turn(turn)),
+        ]
+        return "\n".join(parts)
+
+    return check(answer, given)
+
+
+def _functions(turn: OpenTurn, understanding: Understanding, settings: Settings) -> list[Function]:
+    tools = [turn.profile.tools[name] for name in _tenants_tools(turn, understanding)]
+    return [
+        *own_tools.offered(turn, understanding, settings),
+        *(Function(tool.name, tool.description, tool.open_parameters) for tool in tools),
+    ]
+
+
+def _tenants_tools(turn: OpenTurn, understanding: Understanding) -> list[str]:
+    """In the catalog's order, whichever the message favours, and then those that were found."""
+    routed = {*understanding.route.tools}
+    found = (name for called in results.of_turn(turn) for name in called.result.found_tools)
+    return [*(name for name in turn.profile.tools if name in routed), *dict.fromkeys(found)]
+
+
+def _round(turn: OpenTurn, round: int) -> Round:
+    reply = turn.need(reply_key(round), Reply)
+    if not reply.calls:
+        return Round(reply, [], Said("system", prompt.mending(turn.need(SENT_BACK, Unknown))))
+    return Round(reply, [called.result.text for called in results.of_round(turn, round)])
