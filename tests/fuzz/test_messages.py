@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.fuzz.damage import ODD_TEXTS, seeded
 from tests.routing.conftest import catalog, route  # noqa: F401
+from tether.actions.consent import Proposal, adds, corrects, decide
 from tether.direct.arguments import read_arguments
 from tether.knowledge import terms
-from tether.language.consent import consent
 from tether.language.reply import requested_language
 from tether.memory import preference_patterns
 
@@ -49,7 +49,9 @@ messages = st.builds(
 @given(messages, messages)
 def test_a_message_and_its_follow_up(route, first, second):  # noqa: F811
     assert set(route(first, second).tools) <= route.eligible
-    assert consent(first) in (True, False, None)
+    decision = decide(first, [Proposal("cancel_order", {"order_id": 7, "note": second})])
+    assert decision is None or decision.approved + decision.declined in ([], [0])
+    assert {corrects(first), adds(first)} <= {True, False}
     assert requested_language(first) != ""
     assert all(found.value for found in preference_patterns.extract(first))
     assert len(terms.of_question(first).words) <= 2 * terms.END_WORDS
