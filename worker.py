@@ -1,6 +1,5 @@
 """Builds and runs a worker. Any number may serve one task queue."""
 
-from tether.turns.loop.own_calls import OwnCalls
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -29,6 +28,7 @@ from tether.turns.drafts import Drafts
 from tether.turns.ground import Grounder
 from tether.turns.loop.leases import Leases
 from tether.turns.loop.model import Model
+from tether.turns.loop.own_calls import OwnCalls
 from tether.turns.loop.tools import Tools
 from tether.turns.scratch import OpenTurns
 from workflows import rescue
@@ -63,7 +63,9 @@ def _activities(
     route = RouteStep(db, turns, settings)
     gate = GateStep(db, turns, metered.prices, settings)
     ground = GroundStep(turns, Grounder(db, services.retriever, dispatcher, settings))
-    loop = LoopStep(turns, model, Tools(turns, dispatcher, OwnCalls(db, services.retriever), settings))
+    loop = LoopStep(
+        turns, model, Tools(turns, dispatcher, OwnCalls(db, services.retriever), settings)
+    )
     account = AccountStep(db, turns, metered, detached, settings)
     execute = ExecuteStep(db, dispatcher, detached, settings)
     indexing = IndexingActivities(db, metered, settings)

@@ -1,15 +1,15 @@
-from models.contracts.turn import TurnRef
-from tether.turns import continuation
 from dataclasses import dataclass
 
 from temporalio import activity
 
 from models.contracts.action import ActionRef
+from models.contracts.turn import TurnRef
 from tether.actions.execution import execute
 from tether.plumbing.db import Database
 from tether.plumbing.settings import Settings
 from tether.plumbing.tasks import Detached
 from tether.tools.dispatch import Dispatcher
+from tether.turns import continuation
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,10 @@ async def listed(
         [conversation.id for conversation in conversations],
     )
     last = {message.conversation_id: _view(message, caller) for message in latest}
-    return [Listed.of(each, for_staff=caller.may("oversee"), last_message=last.get(each.id)) for each in conversations], cursor
+    return [
+        Listed.of(each, for_staff=caller.may("oversee"), last_message=last.get(each.id))
+        for each in conversations
+    ], cursor
 
 
 async def read(tx: Tx, caller: Caller, conversation: Conversation, page: Page) -> Transcript:

@@ -13,7 +13,9 @@ _MINE = "from instructions where tenant_id = current_tenant()"
 
 
 async def get(tx: Tx, version: int) -> InstructionsVersion | None:
-    return await tx.first(InstructionsVersion, f"select * {_MINE} and version = $1::bigint", version)
+    return await tx.first(
+        InstructionsVersion, f"select * {_MINE} and version = $1::bigint", version
+    )
 
 
 async def load(tx: Tx, version: int) -> str:

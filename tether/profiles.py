@@ -1,7 +1,5 @@
 """A tenant's catalog, pack and instructions at fixed versions, with their compiled router."""
 
-from tether import instructions
-from models.tables.turns import Turn
 import asyncio
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,6 +9,8 @@ from uuid import UUID
 from cachetools import LRUCache
 
 from models.tables.tenancy import Tenant
+from models.tables.turns import Turn
+from tether import instructions
 from tether.packs import store as packs
 from tether.packs.pack import Pack
 from tether.plumbing.db import Database
@@ -60,7 +60,9 @@ class Profiles:
         versions = tenant.catalog_version, tenant.pack_version, tenant.instructions_version
         return await self._get(tenant.id, *versions)
 
-    async def _get(self, tenant_id: UUID, catalog_version: int, pack_version: int, instructions_version: int) -> Profile:
+    async def _get(
+        self, tenant_id: UUID, catalog_version: int, pack_version: int, instructions_version: int
+    ) -> Profile:
         key = tenant_id, catalog_version, pack_version, instructions_version
         async with self._compiling[tenant_id]:
             if key not in self._cache:

@@ -1,6 +1,5 @@
 """Reaching Temporal, and starting a workflow at most once."""
 
-from temporalio import workflow
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from temporalio import workflow
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
 from temporalio.common import Priority, WorkflowIDReusePolicy

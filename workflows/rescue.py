@@ -21,7 +21,6 @@ from tether.actions import store as actions
 from tether.plumbing.db import OUTAGES, Database
 from tether.plumbing.presence import Presence, living
 from tether.turns import store as turns
-from workflows import action, turn
 from workflows.client import unless_gone
 
 LOOK_SECONDS = 0.5

@@ -7,11 +7,9 @@ its commands with `workflow.patched`; the recorded histories in the tests will o
 import asyncio
 from contextlib import suppress
 from datetime import datetime, timedelta
-from uuid import UUID
 
 from temporalio import workflow
-from temporalio.common import WorkflowIDReusePolicy
-from temporalio.exceptions import FailureError, WorkflowAlreadyStartedError
+from temporalio.exceptions import FailureError
 
 with workflow.unsafe.imports_passed_through():  # Or every turn would import them again.
     from models.contracts.action import ActionRef
@@ -100,7 +98,9 @@ class TurnWorkflow:
             return "tool_turns"
         return "time" if workflow.now() >= self._tools_deadline else None
 
-    async def _call_model(self, model: str, round: int, *, with_tools: bool, is_mending: bool) -> Replied:
+    async def _call_model(
+        self, model: str, round: int, *, with_tools: bool, is_mending: bool
+    ) -> Replied:
         call = ModelCall(
             **vars(self._turn),
             round=round,

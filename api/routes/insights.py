@@ -60,7 +60,11 @@ async def count_what_waits(caller: MayOversee, services: Shared) -> waiting.Wait
 
 @router.get("/turns")
 async def list_turns(
-    caller: MayOversee, services: Shared, page: Paged, outcome: Outcome | None = None, flagged: bool | None = None
+    caller: MayOversee,
+    services: Shared,
+    page: Paged,
+    outcome: Outcome | None = None,
+    flagged: bool | None = None,
 ) -> TurnPage:
     async with services.db.tenant(caller.tenant.id) as tx:
         listed, cursor = await turns.listed(tx, caller, page, outcome, flagged)

@@ -30,7 +30,9 @@ async def chat(url: str, prompt: str, headers: dict[str, str], *, streamed: bool
     response = await _send(url, "POST /v1/chat", headers, json.dumps({"prompt": prompt}))
     while response.status == 202:  # The request has waited its longest, and the turn goes on.
         await asyncio.sleep(1)
-        response = await _send(url, f"GET /v1/turns/{json.loads(response.body)['turn_id']}", headers)
+        response = await _send(
+            url, f"GET /v1/turns/{json.loads(response.body)['turn_id']}", headers
+        )
     if response.status != 200:
         raise WrongAnswer(f"status {response.status}")
     text = streamed_text(response.body.decode()) if streamed else json.loads(response.body)["text"]

@@ -63,7 +63,11 @@ async def test_several_are_numbered_and_run_in_order(customer, provider, host):
 
 @pytest.mark.parametrize(
     ("replies", "are_run"),
-    [(["only the first"], [True, False]), (["2", "no"], [False, True]), (["1", "1", "yes"], [True] * 2)],
+    [
+        (["only the first"], [True, False]),
+        (["2", "no"], [False, True]),
+        (["1", "1", "yes"], [True] * 2),
+    ],
 )
 async def test_a_number_picks_one(customer, provider, replies, are_run):
     answer = await propose(customer, provider, "Refund 11 and 22", refund("11"), refund("22"))
@@ -130,9 +134,13 @@ async def test_a_failed_write_gives_the_hosts_reason(customer, provider, host, b
     assert len(provider.requests) == 3
 
 
-async def test_the_model_goes_on_once_its_actions_have_run_but_not_for_ever(shop, customer, provider):
+async def test_the_model_goes_on_once_its_actions_have_run_but_not_for_ever(
+    shop, customer, provider
+):
     orders = iter(range(1, 9))
-    provider.respond = lambda r: AWAITS if r.tool_results else call(refund(str(next(orders))), GO_ON)
+    provider.respond = lambda r: (
+        AWAITS if r.tool_results else call(refund(str(next(orders))), GO_ON)
+    )
     await customer.chat("Верните деньги за заказ и оформите новый", "s")
 
     async def pending():

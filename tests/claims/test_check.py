@@ -52,13 +52,19 @@ def test_what_was_invented_is_named(answer, expected):
 
 
 def test_a_removed_link_leaves_its_label_and_the_other_links():
-    answer = 'See [the form](https://x.example/f "Form"), https://x.example/f. Or https://x.example/f2'
+    answer = (
+        'See [the form](https://x.example/f "Form"), https://x.example/f. Or https://x.example/f2'
+    )
 
-    assert links.remove(answer, ["https://x.example/f"]) == "See the form, . Or https://x.example/f2"
+    assert (
+        links.remove(answer, ["https://x.example/f"]) == "See the form, . Or https://x.example/f2"
+    )
 
 
 TEXT = st.lists(
-    st.sampled_from([*"#$₾.,:-_ \n()[]@%", "order", "https://", "a.b", "GEL", "1042", "7", "AB", "ж"])
+    st.sampled_from(
+        [*"#$₾.,:-_ \n()[]@%", "order", "https://", "a.b", "GEL", "1042", "7", "AB", "ж"]
+    )
     | st.text(max_size=4)
 ).map("".join)
 

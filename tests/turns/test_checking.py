@@ -48,7 +48,10 @@ async def test_after_one_chance_the_link_goes_and_staff_are_shown(shop, provider
 
     assert answer["text"] == "Order 1042 is with the courier as parcel ZX99120."
     check = answer["meta"]["explain"]["check"]
-    assert (check["removed_links"], check["unknown_ids"]) == (["https://post.example/77"], ["ZX99120"])
+    assert (check["removed_links"], check["unknown_ids"]) == (
+        ["https://post.example/77"],
+        ["ZX99120"],
+    )
     assert (len(provider.requests), await flagged(shop)) == (2, [answer["turn_id"]])
 
 

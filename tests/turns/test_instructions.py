@@ -1,7 +1,6 @@
 """The business's instructions, and the order of a prompt."""
 
 import json
-import os
 
 from tests.peers.provider import DEFAULT_ANSWER, call, fail, say
 from tests.product import ok, refusal
@@ -15,7 +14,11 @@ async def instruct(shop, text, path=""):
 
 
 async def test_instructions_are_rules_in_every_prompt(shop, provider):
-    assert ok(await shop.get("/v1/instructions")) == {"version": 0, "text": "", "registered_at": None}
+    assert ok(await shop.get("/v1/instructions")) == {
+        "version": 0,
+        "text": "",
+        "registered_at": None,
+    }
     await instruct(shop, RULE)
     provider.script(call(("get_order", {"order_id": "1042"})))
 
@@ -72,13 +75,15 @@ async def test_a_request_begins_as_the_one_before_it_did(shop, provider):
         json.dumps([each["tools"], each["instructions"], each["input"]], ensure_ascii=False)
         for each in provider.requests
     ]
-    assert QUESTION in os.path.commonprefix(sent[1:])
+    assert sent[2].startswith(sent[1][: sent[1].index(DEFAULT_ANSWER)])
     assert len({json.dumps(each["tools"]) for each in provider.requests}) == 1
     assert [each.prompt for each in provider.requests] == prompts
 
 
 async def test_a_server_that_takes_one_system_message_gets_one(shop, provider):
-    provider.script(fail(400, message="System message must be at the beginning."), say(DEFAULT_ANSWER))
+    provider.script(
+        fail(400, message="System message must be at the beginning."), say(DEFAULT_ANSWER)
+    )
 
     assert (await shop.chat(QUESTION))["text"] == DEFAULT_ANSWER
 

@@ -52,7 +52,9 @@ async def test_a_bad_call_hands_nothing_off(shop, provider, speaker, arguments, 
 
 async def test_a_russian_question_finds_a_georgian_page(shop, provider):
     await add(shop, "მიტანა", DELIVERY)
-    await add(shop, "თვითღირებულება", "მიტანა ქუთაისში ჩვენ სამი ლარი გვიჯდება.", audience=["staff"])
+    await add(
+        shop, "თვითღირებულება", "მიტანა ქუთაისში ჩვენ სამი ლარი გვიჯდება.", audience=["staff"]
+    )
     provider.script(call(("tether_search_documents", {"query": "მიტანა ქუთაისში"})), say("Семь."))
 
     answer = await shop.customer().chat("Сколько стоит доставка в Кутаиси?")

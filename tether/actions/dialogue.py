@@ -89,7 +89,9 @@ class Dialogue:
             return action.model_copy(update={"status": "executing" if approves else "rejected"})
         if approves:
             return ActionView.of(await decisions.confirm(self.tx, stored, self.owner.actor))
-        return ActionView.of(await decisions.reject(self.tx, stored, self.owner.actor, report=False))
+        return ActionView.of(
+            await decisions.reject(self.tx, stored, self.owner.actor, report=False)
+        )
 
 
 def _may_approve(owner: Owner, action: ActionView) -> bool:

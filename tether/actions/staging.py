@@ -1,8 +1,6 @@
 """Writes become actions as their turn's answer commits, and not before."""
 
 import re
-from tether.actions import consent
-from tether.direct.fields import label
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,8 +12,10 @@ from pydantic_core import from_json, to_json
 from models.tables.actions import Action
 from models.tables.base import now
 from models.tables.conversations import Conversation
+from tether.actions import consent
 from tether.actions.summary import summarise
 from tether.actions.views import ActionView
+from tether.direct.fields import label
 from tether.events import log as events
 from tether.plumbing import metrics
 from tether.plumbing.db import Tx
@@ -102,7 +102,8 @@ def replaced(
         action
         for action in earlier
         if staged and action.status == "pending" and all(action.id != new.id for new in staged)
-        if (is_correction and not is_addition and action.id in shown) or _subject(action) in subjects
+        if (is_correction and not is_addition and action.id in shown)
+        or _subject(action) in subjects
     ]
 
 

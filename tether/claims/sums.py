@@ -3,9 +3,13 @@
 import re
 from decimal import Decimal
 
-_NUMBER = r"(?<![\w.,])(?:\d{1,3}(?:[,. \u00a0\u202f]\d{3}){1,4}(?!\d)|\d{1,12})(?:[.,]\d\d?(?!\d))?"
+_NUMBER = (
+    r"(?<![\w.,])(?:\d{1,3}(?:[,. \u00a0\u202f]\d{3}){1,4}(?!\d)|\d{1,12})(?:[.,]\d\d?(?!\d))?"
+)
 _BEFORE = r"[$€£₾₽]|\b(?:USD|EUR|GBP|GEL|RUB)"
-_AFTER = r"[$€£₾₽]|(?:USD|EUR|GBP|GEL|RUB)\b|dollar|euro|pound|lari|лари|руб|доллар|евро|ლარ|დოლარ|ევრო"
+_AFTER = (
+    r"[$€£₾₽]|(?:USD|EUR|GBP|GEL|RUB)\b|dollar|euro|pound|lari|лари|руб|доллар|евро|ლარ|დოლარ|ევრო"
+)
 _SUM = re.compile(rf"(?:{_BEFORE}) ?({_NUMBER})|({_NUMBER})[ \u00a0]?(?:{_AFTER})", re.IGNORECASE)
 _ANY_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,6})?")
 CENT = Decimal("0.01")

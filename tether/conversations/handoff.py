@@ -29,7 +29,9 @@ async def release(tx: Tx, conversation: Conversation, actor: str) -> bool:
     return await _switch(tx, conversation, actor, None, to_staff=False)
 
 
-async def _switch(tx: Tx, conversation: Conversation, actor: str, reason: str | None, *, to_staff: bool) -> bool:
+async def _switch(
+    tx: Tx, conversation: Conversation, actor: str, reason: str | None, *, to_staff: bool
+) -> bool:
     if not await tx.value(
         "update conversations set handed_off_at = case when $2 then now() end,"
         " handoff_reason = $3, updated_at = clock_timestamp()"

@@ -1,19 +1,19 @@
 """The passages that bear on a question: by cosine with a bonus for words, or by words alone."""
 
-from collections import Counter
-from cachetools import TTLCache
-from tether.language.detection import detect
 import logging
+from collections import Counter
 from dataclasses import dataclass, field
 from statistics import fmean
 from uuid import UUID
 
+from cachetools import TTLCache
 from pydantic import BaseModel
 
 from models.tables.tenancy import Tenant
 from tether.knowledge import keywords, library, terms, vectors
 from tether.knowledge.keywords import Overlap, Place
 from tether.knowledge.vectors import Vector
+from tether.language.detection import detect
 from tether.llm.provider import ProviderError
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.settings import Settings

@@ -14,7 +14,9 @@ import openai
 
 from tether.llm.exchange import Usage
 
-Kind = Literal["unavailable", "billing", "denied", "too_long", "thread_lost", "late_system", "rejected"]
+Kind = Literal[
+    "unavailable", "billing", "denied", "too_long", "thread_lost", "late_system", "rejected"
+]
 
 # Only OpenAI has a code for this. The other wordings are vLLM's, llama.cpp's and Anthropic's.
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|maximum model length|prompt is too long")

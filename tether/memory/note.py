@@ -43,8 +43,12 @@ def extended(
     ]
 
 
-def _with(note: Sequence[Entry], kind: Literal["identifier", "lookup"], new: list[str]) -> list[Entry]:
+def _with(
+    note: Sequence[Entry], kind: Literal["identifier", "lookup"], new: list[str]
+) -> list[Entry]:
     """An entry that comes again keeps its place, and is dated anew."""
     entries = {entry.text: entry for entry in note if entry.kind == kind}
     fitting = (text for text in new if len(text) <= LONGEST_ENTRY)
-    return list((entries | {text: Entry(kind=kind, text=text, at=now()) for text in fitting}).values())
+    return list(
+        (entries | {text: Entry(kind=kind, text=text, at=now()) for text in fitting}).values()
+    )

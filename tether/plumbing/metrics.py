@@ -44,7 +44,16 @@ model_attempts = _counter(
     "model_attempts",
     "Requests to the provider",
     "status",
-    ("ok", "unavailable", "billing", "denied", "too_long", "thread_lost", "late_system", "rejected"),
+    (
+        "ok",
+        "unavailable",
+        "billing",
+        "denied",
+        "too_long",
+        "thread_lost",
+        "late_system",
+        "rejected",
+    ),
 )
 tokens = _counter("tokens", "Tokens booked", "direction", ("input", "output"))
 spend = _counter("spend_usd", "Dollars booked", "purpose", ("answer", "embedding", "preferences"))

@@ -1,7 +1,6 @@
 """The second step: stops what needs no model, then tests the quota and the budget."""
 
 from models.contracts.turn import Ceilings, Outcome, Verdict
-from tether.actions import dialogue
 from tether.llm.prices import Prices
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings

@@ -32,7 +32,9 @@ class Grounder:
             self._passages(turn, understanding), self._context(turn, understanding)
         )
         may_search = understanding.has_documents and self.settings.has_model
-        languages = await self.retriever.languages(turn.tenant, turn.owner.kind) if may_search else []
+        languages = (
+            await self.retriever.languages(turn.tenant, turn.owner.kind) if may_search else []
+        )
         return Grounding(passages=passages, context=context, document_languages=languages)
 
     async def _passages(self, turn: OpenTurn, understanding: Understanding) -> list[Passage]:

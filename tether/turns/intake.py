@@ -1,12 +1,12 @@
 """Accepting a message. Once its turn is committed, it will be answered."""
 
-from tether import instructions
 from typing import Annotated, Literal
 from uuid import uuid4
 
 from pydantic import BeforeValidator, StrictBool
 
 from models.tables.turns import Turn
+from tether import instructions
 from tether.conversations import messages, store
 from tether.plumbing import changes
 from tether.plumbing.db import Tx

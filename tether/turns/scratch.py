@@ -1,8 +1,8 @@
 """An open turn and its scratch: what its steps hand to each other, outside Temporal."""
 
-from itertools import count, takewhile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count, takewhile
 from typing import TypeVar
 from uuid import UUID
 

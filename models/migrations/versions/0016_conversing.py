@@ -42,7 +42,10 @@ def upgrade() -> None:
     ):
         op.add_column(table, column)
     op.create_index(
-        "turns_flagged_idx", "turns", ["tenant_id", "created_at"], postgresql_where=sa.text("flagged")
+        "turns_flagged_idx",
+        "turns",
+        ["tenant_id", "created_at"],
+        postgresql_where=sa.text("flagged"),
     )
 
 

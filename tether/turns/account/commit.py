@@ -1,31 +1,27 @@
 """The answer, its actions and its telemetry commit together, and the scratch goes."""
 
-from tether.memory import note
-from tether.memory.note import Entry
-from tether.turns.account.effects import Effects
-from tether.turns.loop import own_tools, results
 import logging
-from dataclasses import replace
 
 from models.contracts.turn import Accounted, Ceiling, Outcome
 from models.tables.base import now
 from models.tables.conversations import Conversation
-from tether.actions import dialogue, staging
-from tether.actions.views import ActionView
-from tether.blocks import TextBlock, render
+from tether.blocks import render
 from tether.conversations import messages, store
 from tether.events import log as events
+from tether.memory import note
+from tether.memory.note import Entry
 from tether.plumbing import changes, metrics
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.settings import Settings
 from tether.routing.route import Route
 from tether.spend import ledger, meters, thresholds
-from tether.staff import notices as staff
 from tether.tenancy.plans import limits_of
+from tether.turns.account.effects import Effects
 from tether.turns.account.meta import explain
 from tether.turns.account.wording import Wording, write
 from tether.turns.answer import Answer
 from tether.turns.drafts import PROGRESS
+from tether.turns.loop import own_tools, results
 from tether.turns.route import order
 from tether.turns.route.understanding import Languages, Thread, Understanding
 from tether.turns.scratch import IS_OPEN, Closed, OpenTurn, clear
@@ -84,7 +80,9 @@ async def abandon(db: Database, settings: Settings, turn: OpenTurn) -> Outcome:
 
 async def _hold(tx: Tx, turn: OpenTurn, understanding: Understanding) -> tuple[Conversation, bool]:
     """Locks the conversation and then the turn, in the order that every writer takes them."""
-    conversation = await store.answering(tx, turn.conversation.id, _note(turn, understanding), **vars(understanding.language))
+    conversation = await store.answering(
+        tx, turn.conversation.id, _note(turn, understanding), **vars(understanding.language)
+    )
     is_counted = await tx.value(
         f"select counted from turns where id = $1 and {IS_OPEN} for no key update",
         turn.id,
@@ -147,7 +145,9 @@ async def _store(
         is_free,
         None if is_free and wording.outcome == "busy" else row.idempotency_key,
         bool(wording.unknown),
-        results.asked_for(turn, own_tools.CONTINUE) if wording.staged and not row.evaluation else None,
+        results.asked_for(turn, own_tools.CONTINUE)
+        if wording.staged and not row.evaluation
+        else None,
     )
     await clear(tx, turn.id)
     if not row.evaluation:

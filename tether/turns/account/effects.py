@@ -64,7 +64,10 @@ class Effects:
         asked = staged or [each for each in await self._still_open(wording) if each.id not in ended]
         blocks = [
             *wording.blocks,
-            *(TextBlock(text=WITHDRAWN.say(self._language, summary=each.summary)) for each in ended.values()),
+            *(
+                TextBlock(text=WITHDRAWN.say(self._language, summary=each.summary))
+                for each in ended.values()
+            ),
             *dialogue.ask(asked, self._language, after_model=wording.reply is not None),
         ]
         return replace(wording, blocks=blocks), [*asked, *ended.values()]

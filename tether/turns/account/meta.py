@@ -1,9 +1,7 @@
 """The `meta` of an answer: how it came about and what it cost."""
 
-from tether.claims.check import Unknown
-from tether.turns.loop import results
-from tether.turns.loop.requests import SENT_BACK
 from models.contracts.turn import Ceiling
+from tether.claims.check import Unknown
 from tether.plumbing.settings import Settings
 from tether.spend.ledger import Spent
 from tether.turns import notices
@@ -17,6 +15,8 @@ from tether.turns.answer import (
     RouteExplained,
     Source,
 )
+from tether.turns.loop import results
+from tether.turns.loop.requests import SENT_BACK
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import OpenTurn
 

@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count, takewhile
 
 from models.contracts.turn import DIRECT_ROUND, Outcome
 from tether import blocks
 from tether.actions.staging import Write
 from tether.blocks import Block, TextBlock
+from tether.claims import links
+from tether.claims.check import Unknown
 from tether.direct import answers
 from tether.knowledge.retrieval import Passage
 from tether.llm.exchange import Reply
 from tether.turns import notices
 from tether.turns.ground import Grounding
-from tether.turns.loop import direct, tools
+from tether.turns.loop import direct, requests, results
 from tether.turns.loop.results import Called
-from tether.turns.loop import requests, results
-from tether.claims import links
-from tether.claims.check import Unknown
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import GROUNDING, OpenTurn, reply_key
 

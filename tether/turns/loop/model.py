@@ -1,14 +1,12 @@
 """One call of the model, paid for once."""
 
-from tether.claims.check import Unknown
 import asyncio
 import logging
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from models.contracts.turn import ModelCall, Replied
-from tether.llm import sizes
-from tether.llm.exchange import Reply, Request, Round, Said
+from tether.claims.check import Unknown
+from tether.llm.exchange import Reply, Request
 from tether.llm.provider import ProviderError
 from tether.plumbing.errors import TryAgain
 from tether.plumbing.settings import Settings
@@ -16,11 +14,9 @@ from tether.plumbing.tasks import Detached
 from tether.spend.ledger import OverBudget
 from tether.spend.metered import Metered, Payer
 from tether.turns.drafts import Draft, Drafts
-from tether.turns.ground import Grounding
 from tether.turns.loop import own_tools, requests, results, tools
 from tether.turns.loop.leases import Leases
-from tether.turns.route.understanding import Understanding
-from tether.turns.scratch import GROUNDING, UNDERSTANDING, OpenTurn, OpenTurns, reply_key
+from tether.turns.scratch import OpenTurn, OpenTurns, reply_key
 
 FIRST_PAUSE_SECONDS = 0.05
 LONGEST_PAUSE_SECONDS = 1
@@ -123,5 +119,3 @@ def _give_up_or_retry(error: ProviderError, step: ModelCall) -> Replied:
         if (error.retry_after or 0) < left:
             raise TryAgain(error.kind, error.retry_after)
     return Replied(outcome="busy")
-
-

@@ -40,7 +40,9 @@ def with_one_system_message(request: Request) -> Request:
         request,
         instructions=f"{request.instructions}\n\n{request.context}".strip(),
         context="",
-        rounds=[replace(r, remark=r.remark and Said("user", r.remark.text)) for r in request.rounds],
+        rounds=[
+            replace(r, remark=r.remark and Said("user", r.remark.text)) for r in request.rounds
+        ],
     )
 
 

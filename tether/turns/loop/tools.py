@@ -1,23 +1,21 @@
 """One call of a tool, checked and then run or staged. A write never runs here."""
 
-from tether.turns.loop import own_tools
-from tether.turns.loop.own_calls import OwnCalls
-from tether.turns.loop.results import NOT_RUN, Result
-from tether.plumbing.settings import Settings
-from tether.turns.route.understanding import Understanding
 import time
 from dataclasses import dataclass
-from typing import Any
 from uuid import uuid5
 
-from pydantic import BaseModel
 from pydantic_core import from_json
 
 from models.contracts.turn import CALL_ATTEMPTS, FailedToolCall, ToolCall
-from tether.llm.exchange import Call, Reply
+from tether.llm.exchange import Reply
 from tether.plumbing.errors import TryAgain
+from tether.plumbing.settings import Settings
 from tether.tools import schemas
 from tether.tools.dispatch import Dispatcher, Invocation
+from tether.turns.loop import own_tools
+from tether.turns.loop.own_calls import OwnCalls
+from tether.turns.loop.results import NOT_RUN, Result
+from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import UNDERSTANDING, OpenTurn, OpenTurns, reply_key, result_key
 
 MOST_IN_A_ROUND = 24
@@ -92,7 +90,9 @@ class Tools:
 
     async def _run_own(self, turn: OpenTurn, name: str, arguments: object) -> Result:
         understanding = turn.need(UNDERSTANDING, Understanding)
-        offered = {tool.name: tool for tool in own_tools.offered(turn, understanding, self.settings)}
+        offered = {
+            tool.name: tool for tool in own_tools.offered(turn, understanding, self.settings)
+        }
         if name not in offered:
             return Result(status="not_offered", text="Error: there is no such tool here.")
         [parameter] = offered[name].parameters["required"]

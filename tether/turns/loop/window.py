@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tether.llm import sizes
-from tether.llm.exchange import Request, Round
+from tether.llm.exchange import Request
 
 # Prose takes three or four bytes a token; digits and identifiers can take as few as this.
 BYTES_PER_TOKEN = 2

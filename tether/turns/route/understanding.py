@@ -1,10 +1,5 @@
 """What a message asks for and in which language, decided without a model."""
 
-from tether.actions import dialogue
-from tether.actions import store as actions_store
-from tether.actions.consent import Decision
-from tether.actions.views import ActionView
-from tether.memory.note import Entry
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -14,12 +9,17 @@ from pydantic import BaseModel
 
 from models.tables.base import now
 from models.tables.conversations import Message
+from tether.actions import dialogue
+from tether.actions import store as actions_store
+from tether.actions.consent import Decision
+from tether.actions.views import ActionView
 from tether.conversations import messages
 from tether.knowledge import retrieval
 from tether.language.detection import detect
 from tether.language.reply import reply_language, requested_language
 from tether.language.requests import REPLY_LANGUAGE
 from tether.memory import note, preferences
+from tether.memory.note import Entry
 from tether.packs.pack import Pack
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
@@ -117,7 +117,13 @@ async def read(
     eligible = profile.eligible(situation.owner, deep=situation.deep)
     limit = settings.max_offered_tools
     route = profile.router.route(
-        prompt, language=own_language, eligible=eligible, previous=situation.previous, limit=limit, strict=profile.pack.is_strict, is_running=situation.is_running
+        prompt,
+        language=own_language,
+        eligible=eligible,
+        previous=situation.previous,
+        limit=limit,
+        strict=profile.pack.is_strict,
+        is_running=situation.is_running,
     )
     stock = await retrieval.stock(tx, situation.owner)
     if (
