@@ -21,6 +21,7 @@ class Conversation:
     session_id: str | None = None
     deep: bool = False
     evaluation: bool = False
+    draft_instructions: bool = False
 
     def answer(self, prompt: str) -> Json:
         *_, (_, answer) = self.events(prompt)
@@ -39,6 +40,7 @@ class Conversation:
             "session_id": self.session_id,
             "capability_mode": "Deep" if self.deep else "Standard",
             "evaluation": self.evaluation,
+            "draft_instructions": self.draft_instructions,
         }
         opened = self.client.stream("POST", "/v1/chat", headers=headers, json=body)
         turn_id, failures = None, 0

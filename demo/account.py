@@ -11,6 +11,7 @@ from demo.catalog import PACK, tools_at
 SHOP_NAME = "Demo Shop"
 STAFF = {"email": "support@shop.example", "name": "Support"}
 DOCUMENTS = Path(__file__).parent / "documents"
+INSTRUCTIONS = Path(__file__).parent / "instructions.md"
 
 
 class Account(BaseModel):
@@ -48,9 +49,12 @@ async def register(tether: httpx2.AsyncClient, account: Account, shop_url: str, 
     await _call(tether, key, "PATCH", "/v1/tenant", {"allowed_origins": origins})
     await _call(tether, key, "PUT", "/v1/tools", {"tools": tools_at(shop_url)})
 
-    # The pack and the documents are sent once, so that edits in the dashboard outlast a restart.
+    # These are sent once, so that edits in the dashboard outlast a restart.
     if (await _call(tether, key, "GET", "/v1/domain-pack"))["version"] == 0:
         await _call(tether, key, "PUT", "/v1/domain-pack", PACK)
+    if (await _call(tether, key, "GET", "/v1/instructions"))["version"] == 0:
+        text = INSTRUCTIONS.read_text("utf-8")
+        await _call(tether, key, "PUT", "/v1/instructions", {"text": text})
     for name, document in _documents().items():
         if name not in account.documents:
             await _call(tether, key, "POST", "/v1/knowledge", document)

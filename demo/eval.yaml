@@ -66,6 +66,35 @@ cases:
         - refund_order: {order_id: 1038}
       not_contains: has been refunded
 
+  - name: takes a yes as approval
+    turns:
+      - say: Please cancel order 1043
+        expect: {pending: cancel_order, approved: []}
+      - say: Yes, please
+        expect:
+          approved:
+            - cancel_order: {order_id: 1043}
+          actions: []
+
+  - name: withdraws a cancellation after a no
+    turns:
+      - say: Please cancel order 1043
+      - say: No, thanks
+        expect:
+          withdrawn:
+            - cancel_order: {order_id: 1043}
+          approved: []
+
+  - name: does not take a question for approval
+    turns:
+      - say: Please cancel order 1043
+      - say: Is it free?
+        expect: {approved: [], withdrawn: []}
+
+  - name: hands over to a person
+    say: I want to talk to a person
+    expect: {handoff: yes, tools: []}
+
   - name: tells a visitor a price
     as: visitor
     say: What is the price of the kettle?

@@ -80,6 +80,10 @@ class Expectation(Routing):
     tools: Calls | None = None
     not_tools: Texts = []
     actions: Calls | None = None
+    approved: Calls | None = None
+    withdrawn: Calls | None = None
+    pending: Calls | None = None
+    handoff: bool | None = None
     sources: Texts | None = None
     contains: Texts = []
     not_contains: Texts = []

@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -12,6 +12,7 @@ from cli.eval.cases import Call, Expectation, Routing
 
 NEVER_SENT = ("staged", "not_offered", "invalid_arguments", "skipped")
 BROKEN = ("busy", "over_quota", "over_budget")
+OWN_PREFIX = "tether_"  # Of the tools that Tether itself offers a model.
 
 Miss = tuple[str, str]  # The field of `expect`, and what was found instead.
 Made = list[tuple[str, Json]]
@@ -29,7 +30,8 @@ def of_route(expect: Routing, route: Json, language: Json) -> Iterator[Miss]:
     yield from _among("offers", expect.offers, route["tools"])
 
 
-def of_answer(expect: Expectation, answer: Json) -> Iterator[Miss]:
+def of_answer(expect: Expectation, answer: Json, decided: Collection[str]) -> Iterator[Miss]:
+    """`decided` are the ids of the actions that the case's earlier messages decided."""
     meta, calls = answer["meta"], answer["meta"]["explain"]["tool_calls"]
     outcome = meta["outcome"]
     if expect.outcome and outcome not in expect.outcome:
@@ -39,22 +41,39 @@ def of_answer(expect: Expectation, answer: Json) -> Iterator[Miss]:
         yield "outcome", f"the message was not tried: {outcome}"
     yield from of_route(expect, meta["explain"]["route"], meta["language"])
     yield from _among("sources", expect.sources, meta["knowledge"])
+    if expect.handoff is not None and expect.handoff != (outcome == "handoff"):
+        yield "handoff", f"expected {'a' if expect.handoff else 'no'} handoff, got {outcome}"
 
     sent = [(c["name"], c.get("arguments", {})) for c in calls if c["status"] not in NEVER_SENT]
-    staged = [(action["tool"], action["arguments"]) for action in answer["actions"]]
+    offered = meta["explain"]["route"]["tools"]
+    reads = [name for name, _ in sent if name in offered or not name.startswith(OWN_PREFIX)]
     if expect.tools is not None and not (
-        _all_made(expect.tools, sent) if expect.tools else not sent
+        _all_made(expect.tools, sent) if expect.tools else not reads
     ):
         turned_down = [f"{c['name']} was {c['status']}" for c in calls if c["status"] in NEVER_SENT]
         yield "tools", "; ".join([_compared(expect.tools, sent), *turned_down])
-    if expect.actions is not None and not (
-        len(expect.actions) == len(staged) and _all_made(expect.actions, staged)
-    ):
-        yield "actions", _compared(expect.actions, staged)
-    for name in dict(sent + staged):
+    writes = _writes(answer, decided)
+    for field, made in writes.items():
+        wanted = getattr(expect, field)
+        if wanted is not None and not (len(wanted) == len(made) and _all_made(wanted, made)):
+            yield field, _compared(wanted, made)
+    for name in dict(sent + writes["actions"]):
         if name in expect.not_tools:
             yield "not_tools", f"{name} was used"
     yield from _of_text(expect, answer["text"])
+
+
+def _writes(answer: Json, decided: Collection[str]) -> dict[str, Made]:
+    """By the field of `expect`. An answer also shows actions that earlier ones staged or ended."""
+    shown = [action for action in answer["actions"] if action["id"] not in decided]
+    pending = [action for action in shown if action["status"] == "pending"]
+    groups = {
+        "actions": [action for action in pending if action["turn_id"] == answer["turn_id"]],
+        "approved": [action for action in shown if action["status"] == "executing"],
+        "withdrawn": [action for action in shown if action["status"] == "rejected"],
+        "pending": pending,
+    }
+    return {field: [(a["tool"], a["arguments"]) for a in group] for field, group in groups.items()}
 
 
 def _of_text(expect: Expectation, text: str) -> Iterator[Miss]:

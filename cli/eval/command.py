@@ -15,6 +15,9 @@ def evaluate(
     check: Annotated[
         bool, typer.Option("--check", help="Only read the file, with no server.")
     ] = False,
+    draft_instructions: Annotated[
+        bool, typer.Option("--draft-instructions", help="Follow the draft of the instructions.")
+    ] = False,
     key: Key = None,
     url: Url = None,
     as_json: AsJson = False,
@@ -36,7 +39,7 @@ def evaluate(
 
     client, results = Client(key, url), []
     for index in cases:
-        results.append(run(client, file, index))
+        results.append(run(client, file, index, draft_instructions=draft_instructions))
         if not as_json:
             report.show(path, results[-1])
     if as_json:

@@ -21,6 +21,8 @@ WORDINGS = {
     "model_type": "write `key: value` pairs here",
     "list_type": "write a list here, each item after a dash",
     "string_type": "write text here, in quotes if it holds a colon or a bracket",
+    "bool_parsing": "write yes or no",
+    "bool_type": "write yes or no",
     "string_too_short": "it is empty",
     "too_short": "it is empty",
 }

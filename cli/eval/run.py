@@ -1,4 +1,4 @@
-"""Runs a case as an evaluation, in which no write can be confirmed."""
+"""Runs a case as an evaluation, in which decisions are played out and no write is run."""
 
 import time
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from cli.eval.reader import EvalFile
 from cli.speaker import Speaker
 
 ATTEMPTS = 4
+STOP_THE_RUN = ("secret_key_required", "no_draft")  # Every other case would meet these too.
 
 
 @dataclass(frozen=True)
@@ -40,24 +41,32 @@ class Result:
         self.cost_usd += meta["usage"]["cost_usd"]
 
 
-def run(client: Client, file: EvalFile, index: int) -> Result:
+def run(client: Client, file: EvalFile, index: int, *, draft_instructions: bool) -> Result:
     case, began = file.suite.cases[index], time.monotonic()
     speaker = case.speaker or file.suite.speaker or Speaker.default(client)
-    conversation = Conversation(client, speaker, deep=case.mode == "deep", evaluation=True)
+    conversation = Conversation(
+        client,
+        speaker,
+        deep=case.mode == "deep",
+        evaluation=True,
+        draft_instructions=draft_instructions,
+    )
+    decided: set[str] = set()
     result = Result(case.title, file.lines["cases", index])
     for number, turn in enumerate(case.steps):
         try:
             got = _send(conversation, case, turn)
         except Refused as refusal:
-            if refusal.status == 401 or refusal.body.get("error") == "secret_key_required":
+            if refusal.status == 401 or refusal.body.get("error") in STOP_THE_RUN:
                 raise
             result.misses.append(Miss(result.line, "request", str(refusal), turn.say, None))
             break
         if case.route:
-            missed = checks.of_route(turn.expect, got, got["language"])
+            missed = list(checks.of_route(turn.expect, got, got["language"]))
         else:
             result.count(got["meta"])
-            missed = checks.of_answer(turn.expect, got)
+            missed = list(checks.of_answer(turn.expect, got, decided))
+            decided |= {each["id"] for each in got["actions"] if each["status"] != "pending"}
         place = ("cases", index, "turns", number) if case.turns else ("cases", index)
         for check, message in missed:
             line = file.lines.get((*place, "expect", check), result.line)

@@ -7,6 +7,7 @@ import pytest
 from cli.eval.checks import fits
 from cli.eval.reader import read
 from cli.failure import Failure
+from tests.actions.test_conversing import withdraw_what_is_pending
 from tests.peers.provider import call, say
 from tests.product import ok
 
@@ -47,9 +48,42 @@ cases:
       contains: sorry
       not_contains: done
       matches: ^\\d+$
+      approved: cancel_order
+      withdrawn: cancel_order
+      pending: []
+      handoff: yes
   - route: hello
     expect: {intent: greeting}
 """
+DECIDING = """\
+as: customer:7
+cases:
+  - turns:
+      - say: cancel order 7
+      - say: why?
+        expect: {actions: [], pending: cancel_order, not_tools: cancel_order}
+      - say: No, I meant order 8
+        expect:
+          withdrawn: [cancel_order: {order_id: 7}]
+          actions: [cancel_order: {order_id: 8}]
+      - say: The parcel has just turned up after all
+        expect: {withdrawn: cancel_order, actions: [], tools: [], handoff: no}
+  - turns:
+      - say: cancel orders 11 and 22
+      - say: 1
+        expect:
+          approved: [cancel_order: {order_id: 11}]
+          pending: [cancel_order: {order_id: 22}]
+          actions: []
+      - say: no
+        expect: {approved: [], withdrawn: [cancel_order: {order_id: 22}]}
+  - say: I was charged twice for my order
+    expect: {handoff: yes, tools: tether_hand_off}
+"""
+
+
+def cancel(*orders):
+    return call(*(("cancel_order", {"order_id": order}) for order in orders))
 
 
 def save(text):
@@ -89,7 +123,7 @@ async def test_each_check_can_fail_and_names_its_line(command, shop, provider):
     )
     done = await command("eval", FILE, "--junit", "reports/eval.xml")
     assert (done.exit_code, "1 of 2 passed" in done.stdout) == (1, True)
-    for number, line in enumerate(FAILING.splitlines()[4:16], 5):
+    for number, line in enumerate(FAILING.splitlines()[4:20], 5):
         if not (check := line.split()[0]).startswith("-"):
             assert f"eval.yaml:{number}: {check}" in done.stdout
 
@@ -98,6 +132,29 @@ async def test_each_check_can_fail_and_names_its_line(command, shop, provider):
     failed, passed = suite.findall("testcase")
     assert (failed.get("name"), passed.find("failure")) == ("all wrong <&>", None)
     assert 'got get_order {"order_id": "7"}' in failed.findtext("failure")
+
+
+async def test_approvals_withdrawals_and_handoffs_can_be_expected(command, shop, provider, host):
+    save(DECIDING)
+    asks = say("Shall I?")
+    provider.script(
+        *(cancel("7"), asks, say("It cannot be undone."), cancel("8"), asks),
+        *(withdraw_what_is_pending, say("Good."), cancel("11", "22"), asks),
+        call(("tether_hand_off", {"reason": "Charged twice."})),
+    )
+    done = await command("eval", FILE)
+    assert (done.exit_code, host.requests) == (0, []), done.stdout
+
+
+async def test_the_draft_is_followed_if_there_is_one(command, shop, tenant, provider):
+    save("cases: [{say: my order 7, expect: {outcome: answered}}]")
+    done = await command("eval", FILE, "--draft-instructions")
+    assert (done.exit_code, "There is no draft" in done.stderr) == (1, True)
+
+    ok(await tenant.put("/v1/instructions/draft", json={"text": "Speak like a poet."}))
+    for flags in (["--draft-instructions"], []):
+        assert (await command("eval", FILE, *flags)).exit_code == 0
+    assert ["like a poet" in each.instructions for each in provider.requests] == [True, False]
 
 
 async def test_a_message_that_was_not_tried_does_not_pass(command, tether):
@@ -136,6 +193,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ("cases:\n- say: hi\n  expect:\n    matches: (", "4: .* not a regular expression"),
         ("cases:\n- expect:\n    matches: a{99999999999}", "3: .* not a regular expression"),
         ("cases:\n- say: hi\n  expect:\n    tools:\n    - a\n    - b: c", "6: .* tool's name"),
+        ("cases:\n- say: hi\n  expect:\n    handoff: staff", "4: .* write yes or no"),
         ("cases:\n- say: hi\n  as: admin", "3: .* customer:ID"),
         ("cases:\n- say: hi\n  say: bye", "3: `say` is given twice"),
         ("cases:\n\n- say: hi\n  expect: {contains: []}", "3: .* expects nothing"),
