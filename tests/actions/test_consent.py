@@ -13,6 +13,7 @@ YES = """yes | Yes. | YES!!! | yes please | yes, go ahead | I confirm | ok, do i
     | ᲓᲘᲐᲮ | კი, ვადასტურებ | კი ბატონო | ki | xo | ho | diax | diakh, madloba | Да
     | да, подтверждаю | da | podtverzhdayu | да, конечно | Yes, cancel it | yes, correct
     | Perfect, yes | Yes, please proceed with the cancellation. Thank you! | yes cancel
+    | yes I do
     | yes cancel order 1042 | yes, I want to cancel my order #1042 | sure, cancel it
     | да, отменяйте | да, отмените заказ 1042 | da, otmenite zakaz | да, всё верно
     | კი, გააუქმეთ | ki gaauqmet | კი, გააუქმეთ შეკვეთა 1042 | ki, gaauqme shekveta"""
@@ -55,6 +56,7 @@ def test_an_answer_to_one_cancellation(text, decision):
         (REFUND, "yes, refund the $45", APPROVED),
         (REFUND, "да, верните деньги", APPROVED),
         (REFUND, "ki, damibrunet", APPROVED),
+        (REFUND, "კი, დააბრუნეთ თანხა", APPROVED),
         (REFUND, "cancel", DECLINED),
         (REFUND, "yes, cancel it", None),
         (REFUND, "да, отменяйте", None),

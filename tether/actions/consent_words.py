@@ -35,7 +35,8 @@ _THAT_IS = "(?:that'?s|that is|it'?s|it is|this is|everything is|everything's|al
 # The longest match counts, and the earlier kind on a tie.
 PHRASES = {
     Kind.YES: phrase(
-        "yes+|yeah|yea|yep|yup|confirm(?:ed)?|approved?|agreed?|go ahead|go for it|do it|do so",
+        "yes,? i do|yes+|yeah|yea|yep|yup|confirm(?:ed)?|approved?|agreed?",
+        "go ahead|go for it|do it|do so",
         rf"proceed|please do|{_THAT_IS} (?:correct|right)",
         "correct(?! (?:it|that|this|the|my))",  # "Correct it" asks for a change.
         "კი ბატონო|კი|დიახ|ვადასტურებ|დაადასტურეთ?|ვეთანხმები|თანახმა ვარ|(?:ყველაფერი )?სწორია",
