@@ -31,12 +31,17 @@ class Conversation:
         self.router = Router(tools, lexicon or {})
         self.eligible = {tool.name for tool in tools} if eligible is None else eligible
 
-    def __call__(self, *texts):
+    def __call__(self, *texts, **options):
         previous = language = None
         for text in texts:
             language = detect(text) or language
             route = self.router.route(
-                text, language=language, eligible=self.eligible, previous=previous, limit=20
+                text,
+                language=language,
+                eligible=self.eligible,
+                previous=previous,
+                limit=20,
+                **options,
             )
             if route.intent in ("question", "navigation"):
                 previous = route.model_copy(update={"matches": {}})

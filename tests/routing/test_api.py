@@ -7,7 +7,7 @@ async def test_a_keyword_mends_a_route_from_the_next_request(tenant):
     async def route(prompt):
         return ok(await tenant.post("/v1/route", json={"prompt": prompt}))
 
-    assert (await route("I need an RMA"))["intent"] == "out_of_scope"
+    assert (await route("I need an RMA"))["domains"] == []
 
     lexicon = {"d1": ["ჩაიდანი"], "d2": ["rma"]}
     ok(await tenant.put("/v1/domain-pack", json={"lexicon": lexicon}))

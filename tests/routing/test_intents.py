@@ -54,7 +54,6 @@ INTENTS = {
         "who painted the Sistine Chapel?",
         "hello, tell me a joke",
         "write a poem about autumn",
-        "where can I find a pharmacy",
         "რა ამინდია ხვალ?",
         "расскажи анекдот",
     ],

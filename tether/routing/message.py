@@ -10,6 +10,7 @@ from tether.routing.reading import Respell, Word, read
 # How far apart "speak" and "manager" may stand and still ask for one.
 _CONTACT_REACH = 4
 _NEGATION_REACH = 4
+_SHORT_MESSAGE = 60
 
 
 def _load_bridge() -> Phrases[frozenset[str]]:
@@ -145,3 +146,10 @@ class Message:
         return not self.has_number and any(
             self.is_at(at + 1, "mine") for at in self.positions("navigation")
         )
+
+
+def readings(text: str, message: Message) -> list[Message]:
+    if message.language in (None, "other") and len(text) <= _SHORT_MESSAGE:
+        # One word is too little to tell its language by, and enough to greet with.
+        return [message, Message(text, "ka-Latn"), Message(text, "ru-Latn")]
+    return [message]

@@ -21,5 +21,7 @@ class Route(BaseModel):
     """The message goes on with the previous one's subject."""
     thanks: bool = False
     """The greeting is thanks or a goodbye."""
+    danger: bool = False
+    """The message reports danger to someone's life."""
     matches: dict[str, list[str]] = {}
     """For each domain, the message's words that matched it. Text: keep it out of logs."""

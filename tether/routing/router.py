@@ -5,17 +5,16 @@ from collections.abc import Set as AbstractSet
 
 from tether.language.detection import detect
 from tether.memory.preference_patterns import is_bare
+from tether.routing import handoff, scope
+from tether.routing.danger import reports_danger
 from tether.routing.follow_ups import FollowUps
-from tether.routing.match import Match, subjects_of
-from tether.routing.message import Message, meanings
+from tether.routing.match import Match
+from tether.routing.message import Message, meanings, readings
 from tether.routing.pick import Picker, Signature
 from tether.routing.ranking import Ranking
 from tether.routing.route import Route
 from tether.routing.vocabulary import COMMON_WORDS, DESCRIPTION, NAME, Vocabulary
 from tether.tools.tool import Tool
-
-_BRIDGED_LANGUAGES = ("ka", "ka-Latn", "ru", "ru-Latn")
-_SHORT_MESSAGE = 60
 
 
 class Router:
@@ -24,6 +23,7 @@ class Router:
     def __init__(self, tools: Sequence[Tool], lexicon: Mapping[str, Sequence[str]]) -> None:
         self._vocabulary = Vocabulary(tools, lexicon)
         self._tools = {tool.name: Signature.of(tool) for tool in tools}
+        self._writes = {tool.name for tool in tools if tool.kind == "write"}
         self._follow_ups = FollowUps(self._vocabulary, self._tools)
 
     def route(
@@ -34,13 +34,40 @@ class Router:
         eligible: AbstractSet[str],
         previous: Route | None,
         limit: int,
+        strict: bool = False,
+        is_running: bool = False,
     ) -> Route:
-        """`previous` is the route of the conversation's last question."""
+        """`previous` is the route of the conversation's last question.
+
+        `is_running` says that the conversation has earlier messages. `strict` also refuses a first
+        message that nothing in the catalog or the lexicon bears on.
+        """
         message = Message(text, language, self._vocabulary.respelled)
         match = Match(message, self._vocabulary)
         if previous and previous.intent not in ("question", "navigation"):
             previous = None
-        if social := _social(text, message, match, previous):
+        is_running = is_running or previous is not None
+        danger = reports_danger(text)
+        if handoff.asks_now(text, message) and (
+            danger
+            or not handoff.asks_for_more(text, language, self._vocabulary, eligible & self._writes)
+        ):
+            domains = sorted(match.keyworded)
+            return Route(
+                intent="handoff", domains=domains, matches=match.quoted(domains), danger=danger
+            )
+        if danger:
+            # No pick: an order's status is no answer to a fire.
+            ranking = Ranking(match, self._vocabulary)
+            domains = ranking.domains()
+            return Route(
+                intent="question",
+                domains=domains,
+                tools=ranking.tools(eligible, limit),
+                matches=match.quoted(domains),
+                danger=True,
+            )
+        if social := _social(text, message, match, is_running=is_running):
             return social
         if previous and self._follow_ups.continues(previous, message, match):
             ranking = Ranking(match, self._vocabulary, previous.domains)
@@ -52,7 +79,7 @@ class Router:
                 follow_up=True,
                 matches=match.quoted(previous.domains),
             )
-        if not (match.is_in_scope or _deserves_the_model(message)):
+        if scope.is_refused(text, message, match, strict=strict and not is_running):
             return Route(intent="out_of_scope")
 
         earlier = previous.domains[:1] if previous else []
@@ -94,45 +121,22 @@ class Router:
 
 
 def asks_for_a_person(text: str) -> bool:
-    readings = _readings(text, Message(text, detect(text)))
-    return any(reading.asks_for_a_person for reading in readings)
+    return handoff.asks_now(text, Message(text, detect(text)))
 
 
-def _readings(text: str, message: Message) -> list[Message]:
-    if message.language in (None, "other") and len(text) <= _SHORT_MESSAGE:
-        # One word is too little to tell its language by, and enough to greet with.
-        return [message, Message(text, "ka-Latn"), Message(text, "ru-Latn")]
-    return [message]
-
-
-def _social(text: str, message: Message, match: Match, previous: Route | None) -> Route | None:
+def _social(text: str, message: Message, match: Match, *, is_running: bool) -> Route | None:
     """The route of a message that is about the conversation itself, not the business."""
-    readings = _readings(text, message)
     domains = sorted(match.keyworded)
-    if any(reading.asks_for_a_person for reading in readings):
-        return Route(intent="handoff", domains=domains, matches=match.quoted(domains))
     if is_bare(text):
         return Route(intent="preference", domains=domains, matches=match.quoted(domains))
     # A tenant's own keyword is never small talk.
     if domains:
         return None
-    for reading in readings:
-        # "Yes, thanks" accepts an offer; "ok, thanks" takes leave.
-        if reading.is_pleasantry and not (previous and reading.has("consent")):
+    for reading in readings(text, message):
+        # "Yes, thanks" and "no, thanks" answer an offer; "ok, thanks" and "no, bye" take leave.
+        answers = reading.has("consent") or (reading.has("negation") and not reading.has("leave"))
+        if reading.is_pleasantry and not (is_running and answers):
             return Route(intent="greeting", thanks=reading.has("thanks"))
-    if not previous and message.is_only("assent"):
+    if not is_running and message.is_only("assent"):
         return Route(intent="greeting", thanks=bool(message.words))
     return None
-
-
-def _deserves_the_model(message: Message) -> bool:
-    """Whether a message that matches nothing may still come from a real customer."""
-    if message.language in _BRIDGED_LANGUAGES:
-        return not message.has("unrelated")
-    if message.language not in ("en", None):
-        return True
-    if message.has("unrelated"):
-        return False
-    is_bare_value = message.has_number and not message.has("inquiry") and not message.uncued()
-    is_call_for_help = message.has("help") and not subjects_of(message)
-    return is_bare_value or is_call_for_help or message.asks_the_way
