@@ -24,7 +24,7 @@ from tether.turns.progress import Event
 
 # The client then connects again, so a revoked key or an expired token does not listen for long.
 STREAM_SECONDS = 300
-REREAD_SECONDS = 30  # In case the notice of a change was lost.
+REREAD_SECONDS = 15  # In case the notice of a change was lost.
 
 router = APIRouter(prefix="/v1/conversations", tags=["conversations"])
 

@@ -5,7 +5,7 @@ from uuid import UUID, uuid4
 import pytest
 from standardwebhooks import Webhook
 from starlette.responses import RedirectResponse, Response
-from tether.events.housekeeping import sweep
+from tether.events.log import sweep
 
 from models.tables.conversations import Conversation
 from models.tables.events import Event

@@ -216,9 +216,7 @@ async def test_robots_txt(content):
         return Response(200, httpx2.Headers(), content, url)
 
     settings = SimpleNamespace(tool_timeout_seconds=1)
-    site = Fetcher(
-        SimpleNamespace(http=SimpleNamespace(send=send), settings=settings), "shop.example"
-    )
+    site = Fetcher(SimpleNamespace(send=send), settings, "shop.example")
     assert 0 <= await site.delay(SITE) <= 10
     assert {urls.site_of(url) for url in await site.sitemaps(SITE)} <= {"shop.example"}
 

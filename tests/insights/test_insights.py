@@ -1,3 +1,4 @@
+from unittest.mock import ANY
 from datetime import timedelta
 
 import pytest
@@ -96,7 +97,7 @@ async def test_turns_are_paged_filtered_and_inspected(shop):
     assert [each["prompt"] for each in first["turns"] + second["turns"]] == [UNRELATED, long[:300]]
     assert (await read(shop, "turns", outcome="answered"))["turns"] == second["turns"]
     assert (turn["prompt"], turn["owner"]) == (long, {"kind": "customer", "id": "7"})
-    assert turn["answer"]["meta"] == answer["meta"]
+    assert turn["answer"]["meta"] == answer["meta"] | {"usage": ANY}
     [charge] = turn["charges"]
     assert (charge["model"], charge["cost_usd"]) == ("test-model", turn["cost_usd"])
     assert turn["temporal_url"] is None

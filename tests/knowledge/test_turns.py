@@ -47,6 +47,7 @@ async def test_an_unrelated_question_is_refused_at_no_cost(start, apart, provide
     provider.clear()
     spent = ok(await tenant.get("/v1/usage"))["spend_usd"]
 
+    ok(await tenant.put("/v1/domain-pack", json={"prompts": {"scope": "strict"}}))
     answer = await tenant.customer().chat("Who painted the Sistine Chapel?")
     assert answer["meta"]["outcome"] == "out_of_scope"
     assert provider.requests == provider.embedding_requests == []

@@ -27,7 +27,7 @@ async def test_a_turn_and_its_action_are_counted(tether, shop, provider, host):
     answer = await shop.customer().chat("Refund my order 1042")
     ok(await shop.customer().post(f"/v1/actions/{answer['actions'][0]['id']}/reject"))
 
-    usage = answer["meta"]["usage"]
+    usage = ok(await shop.get(f"/v1/turns/{answer['turn_id']}"))["meta"]["usage"]
     at_least = {  # Another test's turn may end meanwhile.
         ("tether_requests_total", "/v1/actions/{action_id}/reject", "200"): 1,
         ("tether_turns_total", answer["meta"]["outcome"]): 1,

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 
 import httpx2
 import pytest
-from tether.events.housekeeping import sweep
+from tether.housekeeping import sweep
 
 from demo.account import Account, dashboard_link
 from tests.product import ok, refusal
@@ -108,8 +108,7 @@ async def test_links_and_sign_ins_expire_and_are_swept(tether, page, tenant, mem
     assert refusal(await page.post("/v1/sign-in", json=link)) == (401, "invalid_link")
     assert refusal(await page.get("/v1/tenant")) == (401, "signed_out")
 
-    async with tether.services.db.system() as tx:
-        await sweep(tx)
+    await sweep(tether.services.db)
     for table in ("sign_in_links", "sign_ins"):
         assert not await sql.fetch(f"select from {table} where tenant_id = $1", tenant.id)
 

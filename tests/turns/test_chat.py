@@ -42,7 +42,7 @@ async def test_a_question_is_answered_from_the_hosts_endpoint(api, start, provid
         "session_id": answer["session_id"],
         "turn_id": answer["turn_id"],
     }
-    assert ok(await tenant.get(f"/v1/turns/{answer['turn_id']}")) == answer
+    assert ok(await tenant.customer("7").get(f"/v1/turns/{answer['turn_id']}")) == answer
 
 
 @pytest.mark.parametrize(

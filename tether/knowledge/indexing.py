@@ -75,6 +75,8 @@ async def cut(db: Database, due: Due) -> bool:
                     return False
                 position += len(batch.pieces)
                 limit.reschedule(asyncio.get_running_loop().time() + STALL_MINUTES * 60)
+    except _UploadGone:
+        return await cut(db, due)
     except TimeoutError:
         if not limit.expired():
             raise
@@ -90,6 +92,10 @@ async def cut(db: Database, due: Due) -> bool:
     return wanted is not None
 
 
+class _UploadGone(Exception):
+    """Another attempt has finished cutting it, or it has been replaced."""
+
+
 async def _parts(db: Database, due: Due, size: int) -> AsyncIterator[bytes]:
     """The upload a megabyte at a time, so that the worker never holds it whole."""
     for start in range(1, size + 1, MB):
@@ -101,7 +107,7 @@ async def _parts(db: Database, due: Due, size: int) -> AsyncIterator[bytes]:
                 start,
             )
         if part is None:
-            raise LookupError("The upload is gone. The next attempt will see why.")
+            raise _UploadGone
         yield part
 
 

@@ -16,6 +16,7 @@ from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import GROUNDING, UNDERSTANDING, OpenTurn, reply_key
 
 SHRINKINGS = 3
+MOST_CHECKED_CHARACTERS = 1_000_000  # Of tools' results. A window holds fewer.
 SENT_BACK = "sent_back"  # The scratch key of what an answer was sent back for.
 
 
@@ -69,13 +70,14 @@ def unknown_in(answer: str, turn: OpenTurn) -> Unknown:
     def given() -> str:
         understanding = turn.need(UNDERSTANDING, Understanding)
         tools = [turn.profile.tools[name] for name in _tenants_tools(turn, understanding)]
+        called = results.of_turn(turn)
         parts = [
             prompt.instructions(turn),
             prompt.context(understanding, turn.need(GROUNDING, Grounding)),
             to_json([(tool.description, tool.open_parameters) for tool in tools]).decode(),
             *(line.text for line in understanding.history),
             understanding.prompt,
-            *(called.result.text for called in results.of_turn(turn)),
+            *(each.result.text[: MOST_CHECKED_CHARACTERS // len(called)] for each in called),
         ]
         return "\n".join(parts)
 
