@@ -18,21 +18,21 @@ def engine(url: str) -> AsyncEngine:
     )
 
 
-def migrate(url: str) -> None:
-    asyncio.run(_migrate(url))
+def migrate(url: str, revision: str = "head") -> None:
+    asyncio.run(_migrate(url, revision))
 
 
-async def _migrate(url: str) -> None:
+async def _migrate(url: str, revision: str) -> None:
     async with engine(url).begin() as connection:
-        await connection.run_sync(_upgrade)
+        await connection.run_sync(_upgrade, revision)
 
 
-def _upgrade(connection: Connection) -> None:
+def _upgrade(connection: Connection, revision: str) -> None:
     connection.execute(text("select pg_advisory_xact_lock(hashtext('tether migrate'))"))
     connection.execute(text("set local tether.system = on"))
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)
     if connection.scalar(
         text("select rolsuper or rolbypassrls from pg_roles where rolname = current_user")
     ):

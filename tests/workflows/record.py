@@ -88,6 +88,24 @@ async def test_action(shop, ask, keep, provider):
     await keep("succeeds", f"action-{action['id']}")
 
 
+async def test_an_answer_that_is_sent_back(ask, provider):
+    provider.script(say("It is parcel ZX99120."), say("Shipped."))
+    assert (await ask("sent-back"))["text"] == "Shipped."
+
+
+async def test_a_tool_that_fails_and_a_handoff(ask, provider, host):
+    host.on("/get_order", Response(status_code=503))
+    provider.script(call(ORDER), call(("tether_hand_off", {"reason": "The host is down."})))
+    assert (await ask("gives-up-and-hands-off"))["meta"]["outcome"] == "handoff"
+
+
+async def test_a_continuation(shop, keep, provider):
+    provider.script(call(("refund_order", ORDER[1]), ("tether_continue", {"next": "Reorder."})))
+    [action] = (await shop.customer().chat("Refund my order 1042", "s"))["actions"]
+    assert ok(await shop.customer().post(f"/v1/actions/{action['id']}/confirm"))
+    await keep("continues", f"action-{action['id']}")
+
+
 async def test_indexing(tether, tenant, keep):
     assert (await add(tenant, "Returns", RETURNS))["status"] == "ready"
     await keep("a-document", f"indexing-{tether.services.settings.temporal_task_queue}-{tenant.id}")

@@ -23,14 +23,13 @@ OWN_TOOLS = dict(
         _function(
             HAND_OFF,
             "reason",
-            "Pass the conversation to a person, and end your turn. Tell staff what is needed.",
+            "Pass the conversation to staff, saying why.",
         ),
-        _function(WITHDRAW, "action_id", "End a pending action that is no longer wanted."),
+        _function(WITHDRAW, "action_id", "End a pending action they no longer want."),
         _function(
             CONTINUE,
             "next",
-            "With a proposal, when a further step must wait for it: you get another turn once it"
-            " has run.",
+            "Get another turn, for a next step, once your proposals have run.",
         ),
         _function(
             SEARCH,
