@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from tests.browser import assert_accessible
+from tests.browser import PHONE, assert_accessible
 from tests.peers.provider import call, say
 from tests.product import ok
 from tests.widget.site import held
@@ -83,3 +83,45 @@ async def test_a_long_conversation_is_read_back_without_losing_ones_place(site, 
     await expect(chat.thread.get_by_text("Note 2.")).to_be_in_viewport()
     await chat.press("Go to the latest message")
     await expect(chat.thread.get_by_text("The last.")).to_be_in_viewport()
+
+
+async def test_several_actions_are_numbered_and_only_the_latest_card_has_buttons(site, provider):
+    await site.tenant.register(site.tenant.tool("cancel_order", kind="write"))
+    site.host.on("/cancel_order", {})
+    provider.script(call(*(("cancel_order", {"order_id": n}) for n in ("11", "22"))), say("Both?"))
+    chat = await site.visit({"viewport": PHONE})
+    cards = chat.thread.locator(".action")
+    await chat.say("Cancel orders 11 and 22")
+    await expect(cards.locator("h3")).to_have_text(["1. Cancel order", "2. Cancel order"])
+
+    await chat.say("1")
+
+    statuses = ["Done", "Shown again below", "Done", "Needs your confirmation"]
+    await expect(cards.locator(".status")).to_have_text(statuses)
+    await expect(cards.get_by_role("button")).to_have_count(2)
+    await assert_accessible(chat.page)
+    await chat.card.get_by_role("button", name="Reject").click()
+    await expect(cards.locator(".status")).to_have_text(["Done", "Rejected"] * 2)
+
+
+async def test_the_assistant_is_seen_to_go_on_after_an_action(site, provider, host):
+    await site.tenant.register(site.tenant.tool("cancel_order", kind="write"))
+    host.on("/cancel_order", {})
+    go_on, next_step = held(say("Which colour would you like instead?"))
+    provider.script(
+        call(("cancel_order", {"order_id": "1043"}), ("tether_continue", {"next": "Replace it."})),
+        say("I can cancel it."),
+        next_step,
+    )
+    chat = await site.visit()
+    await chat.say("Cancel order 1043 and order another")
+    await chat.press("Confirm")
+    await expect(chat.card.get_by_role("status")).to_have_text("Done")
+    await expect(chat.thread.locator(".progress")).to_be_visible()
+
+    go_on.set()
+
+    await expect(chat.answers.last).to_have_text("Which colour would you like instead?")
+    await expect(chat.announced).to_have_text("Which colour would you like instead?")
+    await expect(chat.thread.locator(".progress")).to_have_count(0)
+    await expect(chat.prompts).to_have_count(1)

@@ -68,7 +68,7 @@ async def test_a_retried_answer_takes_back_its_draft(site, provider):
 
 
 async def test_every_block_and_the_sources_fit_a_phone_and_survive_a_reload(site, tenant, provider):
-    text = "Delivery takes one day in Tbilisi."
+    text = "Delivery takes one day in Tbilisi. Track order 1042 at https://shop.example/track"
     await add_document(tenant, title="Delivery", text=text, url="https://shop.example/delivery")
     provider.script(say(EVERY_BLOCK))
     chat = await site.visit({"viewport": PHONE, "color_scheme": "dark"})

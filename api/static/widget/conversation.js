@@ -13,6 +13,7 @@ export class Conversation {
   actions = new Map();
   earlier = null; // The cursor of the messages before these.
   isHandedOff = false;
+  isAnswering = false; // Whether Tether has a turn open.
   isOpen = false;
   isReachable = true;
   problem = null; // Why the conversation cannot be read.
@@ -120,7 +121,7 @@ export class Conversation {
   erased() {
     this.#stopWatching();
     Object.assign(this, { sessionId: null, messages: [], earlier: null, news: null, seen: 0 });
-    this.isHandedOff = this.isLoading = false;
+    this.isHandedOff = this.isAnswering = this.isLoading = false;
     this.turns.clear();
     this.actions.clear();
     this.memory.set("session", null);
@@ -187,7 +188,9 @@ export class Conversation {
   #take(transcript) {
     const { messages, open_turns } = transcript;
     const last = this.lastNumber;
-    const arrived = messages.findLast(({ number, turn_id }) => number > last && !turn_id);
+    // A turn that is being followed announces its own answer.
+    const isNews = ({ role, turn_id }) => !turn_id || (role === "assistant" && !this.turns.has(turn_id));
+    const arrived = messages.findLast((message) => message.number > last && isNews(message));
     if (arrived && !this.isLoading) this.news = arrived;
 
     // A transcript has the latest messages alone. Earlier ones stay, if no gap lies between.
@@ -207,6 +210,7 @@ export class Conversation {
       // A transcript that crossed a decision must not bring the buttons back.
       if (action.status !== "pending" || !this.actions.has(action.id)) this.#note(action);
     }
+    this.isAnswering = open_turns.length > 0;
     Object.assign(this, { isHandedOff: transcript.handed_off, isLoading: false, problem: null });
     this.#markSeen();
     this.reached(true);

@@ -1,6 +1,6 @@
 // What the thread shows, in order: stored messages, answers being written, and the outbox.
 
-export function timeline({ messages, turns, outbox, isHandedOff }) {
+export function timeline({ messages, turns, outbox, isHandedOff, isAnswering }) {
   const entries = [];
   const unplaced = new Map(turns);
   // While the staff have it, an answer is only a receipt, and the header says as much.
@@ -15,12 +15,20 @@ export function timeline({ messages, turns, outbox, isHandedOff }) {
     entries.push({ key: `${turn.id}:prompt`, role: "user", text: turn.prompt });
     addReply(turn);
   }
+  // A turn that goes on after an action has no message to follow it from, and arrives whole.
+  if (isAnswering && !turns.size) addReply({ id: "continuation", draft: "" });
   for (const unsent of outbox.messages) {
     if (!hasArrived(unsent, messages)) {
       entries.push({ key: unsent.key, role: "user", text: unsent.text, unsent });
     }
   }
   return entries;
+}
+
+/** For each action's id, the key of the last entry that shows it. */
+export function lastShown(entries) {
+  const actionsOf = ({ blocks = [] }) => blocks.filter(({ type }) => type === "action");
+  return new Map(entries.flatMap((entry) => actionsOf(entry).map(({ id }) => [id, entry.key])));
 }
 
 function reply({ id, status, draft, answer }) {

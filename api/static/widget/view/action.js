@@ -10,10 +10,13 @@ const ICONS = {
   expired: "cross",
 };
 
-export function ActionCard({ action, conversation, words }) {
+/** Of the cards for one action, only the latest has buttons and tells a screen reader of changes. */
+export function ActionCard({ action, number, isShownLater, conversation, words }) {
   const isPending = action.status === "pending";
   const isOurs = isPending && action.approval === "owner";
-  const title = label(action.tool);
+  const hasButtons = isOurs && !isShownLater;
+  const title = number ? `${number}. ${label(action.tool)}` : label(action.tool);
+  const waiting = isOurs ? words[isShownLater ? "askedBelow" : "pending"] : words.awaitsStaff;
 
   const decide = (decision) => (event) => {
     event.target.closest(".action").focus(); // The buttons are about to go.
@@ -31,12 +34,12 @@ export function ActionCard({ action, conversation, words }) {
         ([name, value]) => html`<dt>${label(name)}</dt><dd>${spelledOut(value)}</dd>`,
       )}
     </dl>
-    <p class="status" role="status">
+    <p class="status" role=${isShownLater ? null : "status"}>
       <${Icon} name=${ICONS[action.status] ?? "clock"} />
-      ${isPending && !isOurs ? words.awaitsStaff : words[action.status]}
+      ${isPending ? waiting : words[action.status]}
     </p>
-    ${isOurs && action.problem && html`<p class="problem" role="alert">${words[action.problem]}</p>`}
-    ${isOurs && html`<div class="decisions">${button("reject")}${button("confirm")}</div>`}
+    ${hasButtons && action.problem && html`<p class="problem" role="alert">${words[action.problem]}</p>`}
+    ${hasButtons && html`<div class="decisions">${button("reject")}${button("confirm")}</div>`}
   </div>`;
 }
 

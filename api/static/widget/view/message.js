@@ -64,7 +64,7 @@ const withoutMarks = (draft) =>
     .replace(/^[-*] /gm, "• ")
     .trim();
 
-function Answer({ entry, previous, isLast, conversation, words, keepFocus }) {
+function Answer({ entry, previous, isLast, lastShown, conversation, words, keepFocus }) {
   const { blocks, outcome, sources } = entry;
   const written = blocks.filter(({ type }) => type !== "action");
   const isLimited = LIMITS.includes(outcome);
@@ -83,6 +83,8 @@ function Answer({ entry, previous, isLast, conversation, words, keepFocus }) {
         (block) =>
           html`<${ActionCard}
             action=${conversation.actions.get(block.id) ?? block}
+            number=${block.number}
+            isShownLater=${lastShown.get(block.id) !== entry.key}
             conversation=${conversation}
             words=${words}
           />`,

@@ -1,6 +1,6 @@
 // The scrolling list of messages.
 
-import { timeline } from "../timeline.js";
+import { lastShown, timeline } from "../timeline.js";
 import { Component, IconButton, createRef, html } from "./html.js";
 import { Message } from "./message.js";
 
@@ -67,6 +67,7 @@ export class Thread extends Component {
 
   render({ conversation, options, words, keepFocus }, { isFollowing }) {
     const entries = timeline(conversation);
+    const shown = lastShown(entries);
     const shared = { conversation, words, keepFocus };
     return html`<div class="window">
       <div
@@ -89,6 +90,7 @@ export class Thread extends Component {
               key=${entry.key}
               entry=${entry}
               previous=${entries[index - 1]}
+              lastShown=${shown}
               isLast=${index === entries.length - 1}
               time=${timeOf(entry, entries[index - 1], words.language)}
               ...${shared}
