@@ -30,6 +30,7 @@ async def tour(tether, stack):
     await tenant.register(tenant.tool(description=MARKUP), tenant.write_tool(approval="staff"))
     await add(tenant, MARKUP, f"A refund of an order takes five days. {MARKUP}")
     ok(await tenant.post("/v1/staff", json={"email": "help@shop.example", "name": MARKUP}))
+    ok(await tenant.put("/v1/instructions", json={"text": MARKUP}))
     suggestion = {"lexicon": {"orders": ["parcel"]}, "source": MARKUP}
     ok(await tenant.post("/v1/domain-pack/suggestions", json=suggestion))
 
@@ -55,6 +56,7 @@ async def tour(tether, stack):
         "turns": ["td a"],
         f"turns/{answer['turn_id']}": [".user p", ".assistant p", ".entries strong", ".passage"],
         "playground": [],
+        "instructions": [],
         "knowledge": ["td"],
         "tools": ["td small"],
         "tools/get_order": [],

@@ -12,7 +12,7 @@ export function useListener(target, name, listener) {
  * What `load` gives, kept fresh: after any write, on coming back to the tab, and `every` so many
  * seconds (a number, or a function of the data). A failure leaves the last data on show.
  */
-function useFresh(key, load, every) {
+export function useFresh(key, load, every) {
   const [state, setState] = useState({});
   const [round, setRound] = useState(0);
   const reload = () => setRound((last) => last + 1);

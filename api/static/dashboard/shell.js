@@ -12,6 +12,7 @@ import { link } from "./route.js";
 import { Approvals } from "./screens/approvals.js";
 import { Audit } from "./screens/audit.js";
 import { Inbox } from "./screens/inbox.js";
+import { Instructions } from "./screens/instructions.js";
 import { Keys } from "./screens/keys.js";
 import { Knowledge } from "./screens/knowledge.js";
 import { Overview } from "./screens/overview.js";
@@ -42,6 +43,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
       title: t("Assistant"),
       screens: [
         screen("playground", "flask-conical", t("Playground"), Playground),
+        screen("instructions", "scroll-text", t("Instructions"), Instructions),
         screen("knowledge", "book-open", t("Knowledge"), Knowledge),
         screen("tools", "wrench", t("Tools"), Tools),
         screen("pack", "languages", t("Domain pack"), Pack),

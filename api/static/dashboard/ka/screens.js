@@ -64,16 +64,22 @@ export default {
   "Deep analysis": "ღრმა ანალიზი",
   "Delete": "წაშლა",
   "Description": "აღწერა",
+  "Discard the draft": "მონახაზის წაშლა",
   "Dismiss": "უარყოფა",
   "Document": "დოკუმენტი",
   "Documents": "დოკუმენტები",
   "Domain": "თემა",
   "Domains added to the pack: {n}": "პაკეტს დაემატა თემა: {n}",
   "Done": "შესრულებულია",
+  "Draft": "მონახაზი",
+  "Draft saved": "მონახაზი შენახულია",
+  "Draft, not published": "მონახაზი, გამოუქვეყნებელი",
   "Each message and its answer. Open one to see how it came about.":
     "ყოველი შეტყობინება და მისი პასუხი. გახსენით და ნახეთ, როგორ შეიქმნა.",
   "Each save makes a version that you can restore.":
     "ყოველი შენახვა ქმნის ვერსიას, რომლის აღდგენაც შეგიძლიათ.",
+  "Each time you publish, you get a version that you can restore.":
+    "ყოველი გამოქვეყნება ქმნის ვერსიას, რომლის აღდგენაც შეგიძლიათ.",
   "Edit": "შეცვლა",
   "Email": "ელფოსტა",
   "Email me a link": "გამომიგზავნეთ ბმული",
@@ -90,6 +96,8 @@ export default {
   "File": "ფაილი",
   "Fill in a new key": "ახალი გასაღების ჩასმა",
   "Find a tool": "ხელსაწყოს ძიება",
+  "Flagged only": "მხოლოდ მონიშნული",
+  "Follow the draft instructions": "ინსტრუქციების მონახაზით პასუხი",
   "For a day": "ერთი დღე",
   "For an hour": "ერთი საათი",
   "For URLs under": "მისამართების დასაწყისი",
@@ -110,8 +118,8 @@ export default {
   "Import your API, so that it can look up orders and act on them.":
     "შემოიტანეთ თქვენი API, რომ შეკვეთების ნახვა და მართვა შეძლოს.",
   "Imported from": "წყარო",
-  "In use": "მოქმედი",
   "Inspect": "დეტალები",
+  "Instructions version": "ინსტრუქციების ვერსია",
   "It signs tool calls, webhook events and customer tokens.":
     "ხელს აწერს ხელსაწყოების გამოძახებებს, ვებჰუკის მოვლენებსა და მომხმარებლის ტოკენებს.",
   "It will not be shown again.": "მეორედ აღარ გამოჩნდება.",
@@ -138,6 +146,8 @@ export default {
   "Name the domain of: {words}": "მიუთითეთ თემა ამ სიტყვებისთვის: {words}",
   "Needed if the document names no server, or another one.":
     "საჭიროა, თუ დოკუმენტში სერვერი არ წერია ან სხვა წერია.",
+  "Never promise a delivery date. If someone was charged twice, hand over to staff.":
+    "მიწოდების თარიღს ნურავის დაჰპირდები. თუ ვინმეს თანხა ორჯერ ჩამოეჭრა, საუბარი თანამშრომელს გადაეცი.",
   "New conversation": "ახალი საუბარი",
   "New key": "ახალი გასაღები",
   "New tools are for staff alone until you widen their audience.":
@@ -157,6 +167,7 @@ export default {
     "ამ პერიოდში არავის მოუწერია. მიმართვა ერთი შეტყობინება და მისი პასუხია; ისინი აქ დაითვლება.",
   "None": "არცერთი",
   "Not at all": "მაშინვე გაუქმდეს",
+  "Nothing is published": "არაფერია გამოქვეყნებული",
   "Nothing matches.": "ვერაფერი მოიძებნა.",
   "Nothing waits for approval.": "დასტურს არაფერი ელოდება.",
   "Nothing was refused or cut short.": "არცერთი კითხვა არ უარყოფილა და არ შეწყვეტილა.",
@@ -165,7 +176,10 @@ export default {
   "Only in deep analysis": "მხოლოდ ღრმა ანალიზისას",
   "Only the words leave your repository, never the code.":
     "რეპოზიტორიიდან მხოლოდ სიტყვები იგზავნება, კოდი კი არასდროს.",
+  "Open": "ღია",
   "Open in Temporal": "Temporal-ში გახსნა",
+  "Open refuses only what is plainly unrelated. Strict may also refuse a first message that matches none of your words.":
+    "ღია რეჟიმი მხოლოდ აშკარად უცხო თემას უარყოფს. მკაცრმა შეიძლება უარყოს პირველი შეტყობინებაც, თუ ის თქვენს არცერთ სიტყვას არ ემთხვევა.",
   "OpenAPI document": "OpenAPI დოკუმენტი",
   "Optional": "არასავალდებულო",
   "Optional. Answers name their sources by it.":
@@ -182,6 +196,7 @@ export default {
   "Plan: {plan}": "გეგმა: {plan}",
   "Position": "მდებარეობა",
   "Preview the changes": "ცვლილებების ნახვა",
+  "Publish": "გამოქვეყნება",
   "Put it on your site": "განათავსეთ თქვენს საიტზე",
   "Put the assistant on your site in two steps.": "განათავსეთ ასისტენტი თქვენს საიტზე ორ ნაბიჯში.",
   "Question or title": "კითხვა ან სათაური",
@@ -203,7 +218,6 @@ export default {
   "Reply in": "პასუხის ენა",
   "Reply to an unrelated question": "პასუხი თემის მიღმა კითხვაზე",
   "Reply when staff take over": "პასუხი თანამშრომლის ჩართვისას",
-  "Restore": "აღდგენა",
   "Results to check": "შესამოწმებელი შედეგები",
   "Review {tool}": "შემოწმება: {tool}",
   "Revoke": "გაუქმება",
@@ -212,7 +226,8 @@ export default {
   "Rotate": "განახლება",
   "Safe to send twice (idempotent)": "ორჯერ გაგზავნა უსაფრთხოა (იდემპოტენტური)",
   "Save": "შენახვა",
-  "Saved as version {version}": "შენახულია, ვერსია {version}",
+  "Save the draft": "მონახაზის შენახვა",
+  "Scope": "თემის ფარგლები",
   "Search": "ძიება",
   "Seconds to keep it": "შენახვის ვადა წამებში",
   "Secret key": "საიდუმლო გასაღები",
@@ -235,6 +250,7 @@ export default {
   "Spend against budget": "ხარჯი და ბიუჯეტი",
   "Status": "სტატუსი",
   "stopped at its limit": "შეჩერდა ლიმიტზე",
+  "Strict": "მკაცრი",
   "Subject": "ობიექტი",
   "Suggested vocabulary": "შეთავაზებული ლექსიკა",
   "Take over": "ჩართვა",
@@ -251,7 +267,10 @@ export default {
   "The assistant only prepares changes. What you approve is sent exactly as shown.":
     "ასისტენტი ცვლილებებს მხოლოდ ამზადებს. რასაც დაადასტურებთ, ზუსტად ისე გაიგზავნება, როგორც ჩანს.",
   "The assistant will stop using {name}.": "ასისტენტი ამას აღარ გამოიყენებს: {name}.",
+  "The assistant's reason: {reason}": "გადაცემის მიზეზი: {reason}",
   "The customer's language": "მომხმარებლის ენა",
+  "The draft and your unsaved changes will be lost. What is published stays.":
+    "მონახაზი და შეუნახავი ცვლილებები დაიკარგება. გამოქვეყნებული ტექსტი დარჩება.",
   "The old key goes on working": "ძველი გასაღები კიდევ იმუშავებს",
   "The passages that an answer would draw on.": "ნაწყვეტები, რომლებსაც პასუხი დაეყრდნობა.",
   "The widget works on these sites alone.": "ვიჯეტი მხოლოდ ამ საიტებზე მუშაობს.",
@@ -264,6 +283,8 @@ export default {
   "Thinking…": "ფიქრობს…",
   "This copies it to a new version, and replaces what you have not saved.":
     "ის ახალ ვერსიად დაკოპირდება და შეუნახავ ცვლილებებს ჩაანაცვლებს.",
+  "This publishes it as a new version. Your draft and unsaved changes stay.":
+    "ის ახალ ვერსიად გამოქვეყნდება. მონახაზი და შეუნახავი ცვლილებები დარჩება.",
   "Time": "დრო",
   "Time to answer": "პასუხის დრო",
   "Title": "სათაური",
@@ -271,6 +292,7 @@ export default {
   "Tokens in": "შემავალი ტოკენები",
   "Tokens out": "გამავალი ტოკენები",
   "Tone": "ტონი",
+  "Too long. Characters to remove: {n}": "ტექსტი ზედმეტად გრძელია. წასაშლელი სიმბოლოები: {n}",
   "Tool": "ხელსაწყო",
   "Tool calls and customer tokens will fail until your server has the new secret.":
     "ხელსაწყოები და მომხმარებლის ტოკენები არ იმუშავებს, სანამ თქვენს სერვერს ახალი საიდუმლო არ ექნება.",
@@ -279,9 +301,11 @@ export default {
   "Try": "ცდა",
   "Try a message": "სცადეთ შეტყობინება",
   "Try a search": "სცადეთ ძიება",
+  "Try in the playground": "საცდელ ჩატში ცდა",
   "Turn inspector": "მიმართვის დეტალები",
   "Turns a day": "მიმართვები დღეში",
   "Typical answer time": "პასუხის ტიპური დრო",
+  "Unsaved changes": "შეუნახავი ცვლილებები",
   "Upload": "ატვირთვა",
   "Upload a file": "ფაილის ატვირთვა",
   "Uploading": "იტვირთება",
@@ -289,8 +313,7 @@ export default {
   "User name": "მომხმარებლის სახელი",
   "User name and password": "სახელი და პაროლი",
   "Value": "მნიშვნელობა",
-  "Version {version}": "ვერსია {version}",
-  "Versions": "ვერსიები",
+  "Version {version} is in use": "მოქმედებს ვერსია {version}",
   "View": "ნახვა",
   "Visitors are not signed in. Customers are.":
     "სტუმრები ანგარიშზე შესულები არ არიან, მომხმარებლები კი არიან.",
@@ -319,10 +342,13 @@ export default {
   "Write a message": "დაწერეთ შეტყობინება",
   "Write a reply": "დაწერეთ პასუხი",
   "Write an answer": "პასუხის დაწერა",
+  "Your rules for the assistant, in your own words. Customers meet them once you publish.":
+    "თქვენი წესები ასისტენტისთვის, თქვენივე სიტყვებით. მომხმარებლებისთვის ისინი გამოქვეყნების შემდეგ ამოქმედდება.",
   "Your shop's own words, voice and language.": "თქვენი მაღაზიის სიტყვები, ტონი და ენა.",
   "{done} of {all} done": "შესრულებულია {done} / {all}",
   "{email} can now sign in.": "შესვლა უკვე შეუძლია: {email}.",
   "{email} will be signed out at once. Keys that they made go on working.":
     "{email} მაშინვე დაკარგავს წვდომას. მისი შექმნილი გასაღებები მუშაობას განაგრძობს.",
   "{n} days": "{n} დღე",
+  "{n} of {most} characters": "{n} / {most} სიმბოლო",
 };

@@ -34,17 +34,23 @@ function Decision({ action, decide }) {
   </div>`;
 }
 
+/** Actions that are shown together have numbers, by which a reply can name them. */
+export const numbered = (summary, number) => (number ? `${number}. ${summary}` : summary);
+
 /** A staged write, with its arguments exactly as your system will get them. */
-export function Action({ action, children }) {
+export function Action({ action, number, isShownLater, children }) {
   const isOurs = action.approval === "staff" || action.owner.kind === "staff";
   const decide = isOurs && ((decision) => post(`actions/${action.id}/${decision}`));
   return html`<article class="action">
     <div class="row spread">
-      <strong>${action.summary}</strong>
+      <strong>${numbered(action.summary, number)}</strong>
       <${Badge} of=${status} code=${action.status} />
     </div>
     ${children}
     <pre><span class="muted">${action.tool}</span> ${exact(action.arguments)}</pre>
-    <${Decision} action=${action} decide=${decide} />
+    ${action.reason && html`<p class="reason" dir="auto">${t("Reason: {reason}", action)}</p>`}
+    ${isShownLater
+      ? html`<p class="muted">${t("Shown again below.")}</p>`
+      : html`<${Decision} action=${action} decide=${decide} />`}
   </article>`;
 }

@@ -1,9 +1,9 @@
 import { html } from "../html.js";
 import { t } from "../i18n.js";
-import { Action } from "./action.js";
+import { Action, numbered } from "./action.js";
 import { Outside } from "./basics.js";
 
-function Block({ block, actions }) {
+function Block({ block, actions, later }) {
   switch (block.type) {
     case "list":
       return html`<${block.ordered ? "ol" : "ul"}>
@@ -25,18 +25,22 @@ function Block({ block, actions }) {
     case "action": {
       // The block holds the status of when it was written, so it gives no buttons by itself.
       const action = actions.find(({ id }) => id === block.id);
-      if (action) return html`<${Action} action=${action} />`;
-      return html`<p class="action"><strong>${block.summary}</strong></p>`;
+      const isShownLater = later.some(({ blocks }) => blocks.some(({ id }) => id === block.id));
+      if (action) return html`<${Action} action=${action} number=${block.number} isShownLater=${isShownLater} />`;
+      return html`<p class="action"><strong>${numbered(block.summary, block.number)}</strong></p>`;
     }
     default:
       return html`<p>${block.text}</p>`;
   }
 }
 
-/** A message or an answer. `actions` are its conversation's, as they are now. */
-export function Blocks({ of: { text, blocks }, actions = [] }) {
+/**
+ * A message or an answer. `actions` are its conversation's, as they are now.
+ * An action that one of the `later` messages shows again has its buttons there.
+ */
+export function Blocks({ of: { text, blocks }, actions = [], later = [] }) {
   const shown = blocks?.length ? blocks : [{ type: "text", text }];
   return html`<div class="blocks" dir="auto">
-    ${shown.map((block) => html`<${Block} block=${block} actions=${actions} />`)}
+    ${shown.map((block) => html`<${Block} ...${{ block, actions, later }} />`)}
   </div>`;
 }

@@ -33,10 +33,36 @@ export function Passages({ passages, aside }) {
   </ul>`;
 }
 
-function Call({ call }) {
+export function Flagged() {
+  return html`<span class="badge bad">${t("Flagged")}</span>`;
+}
+
+function AnswerCheck({ check }) {
+  // As text, never as links: the model may have made them up.
+  const found = (items) => items.length > 0 && html`<${Chips} items=${items} />`;
+  return html`<${Card}
+    title=${t("Answer check")}
+    about=${t("Links, ids and sums that the model wrote but was not given.")}
+    actions=${check.flagged ? html`<${Flagged} />` : html`<span class="badge good">${t("Mended")}</span>`}
+  >
+    <${Facts}
+      facts=${[
+        [t("Sent back to the model"), found(check.sent_back)],
+        [t("Links removed"), found(check.removed_links)],
+        [t("Unknown ids"), found(check.unknown_ids)],
+        [t("Unknown sums"), found(check.unknown_sums)],
+      ]}
+    />
+  <//>`;
+}
+
+function Call({ call, route }) {
+  // Tether's own tools are not in the catalog, so they have no page.
+  const isOwn = call.name.startsWith("tether_") && !route?.tools.includes(call.name);
+  const name = html`<code>${call.name}</code>`;
   return html`<li>
     <div class="row spread">
-      <a href=${link(`tools/${call.name}`)}><code>${call.name}</code></a>
+      ${isOwn ? name : html`<a href=${link(`tools/${call.name}`)}>${name}</a>`}
       <span class="row">
         <small>${duration(call.ms)} · ${t("attempts: {n}", { n: call.attempts })}</small>
         <${Badge} of=${status} code=${call.status} />
@@ -47,13 +73,14 @@ function Call({ call }) {
 }
 
 export function Explanation({ meta: { explain, language, sources, knowledge } }) {
-  const { route, memory, tool_calls: calls } = explain;
+  const { route, memory, check, tool_calls: calls } = explain;
   return html`
+    ${check && html`<${AnswerCheck} check=${check} />`}
     ${route &&
     html`<${Card} title=${t("Route")}><${RouteFacts} route=${route} language=${language} /><//>`}
     <${Card} title=${t("Tool calls")}>
       ${calls.length
-        ? html`<ul class="entries">${calls.map((call) => html`<${Call} call=${call} />`)}</ul>`
+        ? html`<ul class="entries">${calls.map((call) => html`<${Call} call=${call} route=${route} />`)}</ul>`
         : html`<p class="muted">${t("No tool was called.")}</p>`}
     <//>
     <${Card} title=${t("Sources")}>

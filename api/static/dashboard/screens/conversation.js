@@ -71,8 +71,9 @@ function Message({ message, conversation }) {
     staff: author ? actorName(author) : t("Staff"),
     event: "Tether",
   }[role];
+  const later = conversation.messages.filter(({ number }) => number > message.number);
   return html`<div class="message ${role} ${role === "user" ? "near" : "far"}">
-    <${Blocks} of=${message} actions=${conversation.actions} />
+    <${Blocks} of=${message} actions=${conversation.actions} later=${later} />
     <small>
       ${speaker} · <${When} at=${message.created_at} />
       ${role === "assistant" && turnId && html` · <a href=${link(`turns/${turnId}`)}>${t("Inspect")}</a>`}
@@ -80,7 +81,8 @@ function Message({ message, conversation }) {
   </div>`;
 }
 
-function Heading({ conversation: { id, owner, language, handed_off: isHandedOff } }) {
+function Heading({ conversation }) {
+  const { id, owner, language, handed_off: isHandedOff, handoff_reason: reason } = conversation;
   const change = (to) => () => post(`conversations/${id}/${to}`);
   return html`<div class="heading">
     <a class="button quiet phone-only" href=${link("inbox")} aria-label=${t("Back")}>
@@ -96,7 +98,9 @@ function Heading({ conversation: { id, owner, language, handed_off: isHandedOff 
     ${isHandedOff
       ? html`<${Act} label=${t("Release to the assistant")} run=${change("release")} />`
       : html`<${Act} class="primary" label=${t("Take over")} run=${change("handoff")} />`}
-  </div>`;
+  </div>
+  ${reason &&
+  html`<p class="note info handoff" dir="auto" tabindex="0">${t("The assistant's reason: {reason}", { reason })}</p>`}`;
 }
 
 export function Conversation({ id }) {

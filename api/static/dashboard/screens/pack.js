@@ -1,15 +1,14 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { ask, get, post, put } from "../api.js";
-import { dateTime, exact, items } from "../format.js";
-import { useGet, useList } from "../hooks.js";
+import { ask, get, put } from "../api.js";
+import { exact, items } from "../format.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { languageName } from "../labels.js";
 import { Card, Chips, Icon, Loaded, Page } from "../parts/basics.js";
-import { Opens } from "../parts/dialog.js";
 import { RouteFacts } from "../parts/explanation.js";
 import { Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
+import { Versions } from "../parts/versions.js";
 
 const named = (...codes) => codes.map((code) => [code, languageName(code)]);
 
@@ -69,7 +68,7 @@ function Editor({ pack, focus, onSaved }) {
     const taken = (...names) => Object.fromEntries(names.map((name) => [name, data.get(name)]));
     const { version } = await put("domain-pack", {
       lexicon: lexiconOf(data, pack.lexicon),
-      prompts: { ...prompts, ...taken("tone", "replyLanguage", "latinGeorgianReply") },
+      prompts: { ...prompts, ...taken("tone", "scope", "replyLanguage", "latinGeorgianReply") },
       ...taken("outOfScopeMessage", "handoffMessage", "language"),
     });
     toast(t("Saved as version {version}", { version }));
@@ -80,6 +79,13 @@ function Editor({ pack, focus, onSaved }) {
   return html`<${Form} submit=${t("Save")} run=${save}>
     <${Lexicon} lexicon=${pack.lexicon} />
     <${Field} label=${t("Tone")} name="tone" rows="2" value=${prompts.tone} placeholder=${t("Warm, with short sentences.")} />
+    <${Field}
+      label=${t("Scope")}
+      hint=${t("Open refuses only what is plainly unrelated. Strict may also refuse a first message that matches none of your words.")}
+      name="scope"
+      options=${[["open", t("Open")], ["strict", t("Strict")]]}
+      value=${prompts.scope}
+    />
     <${Field} label=${t("Reply to an unrelated question")} hint=${usual} name="outOfScopeMessage" rows="2" value=${pack.outOfScopeMessage} />
     <${Field} label=${t("Reply when staff take over")} hint=${usual} name="handoffMessage" rows="2" value=${pack.handoffMessage} />
     <div class="fields">
@@ -124,40 +130,6 @@ function Trial({ prompt, version }) {
   <//>`;
 }
 
-function Version({ version, isCurrent, onRestored }) {
-  async function restore() {
-    const restored = await post(`domain-pack/versions/${version}/restore`);
-    toast(t("Saved as version {version}", restored));
-    onRestored();
-  }
-  return html`<${Loaded} from=${useGet(`domain-pack/versions/${version}`)}>
-    ${(pack) => html`
-      ${!isCurrent &&
-      html`<${Form} submit=${t("Restore")} run=${restore}>
-        <p>${t("This copies it to a new version, and replaces what you have not saved.")}</p>
-      <//>`}
-      <pre>${exact(pack)}</pre>
-    `}
-  <//>`;
-}
-
-function Versions({ onRestored }) {
-  const entry = ({ version, current, registeredAt }) => html`<li key=${version} class="row spread">
-    <${Opens} class="quiet" label=${t("Version {version}", { version })}>
-      ${(close) =>
-        html`<${Version} version=${version} isCurrent=${current} onRestored=${() => (close(), onRestored())} />`}
-    <//>
-    ${current && html`<span class="badge good">${t("In use")}</span>`}
-    <small>${dateTime(registeredAt)}</small>
-  </li>`;
-  const empty = html`<p class="muted">${t("Each save makes a version that you can restore.")}</p>`;
-  return html`<${Card} title=${t("Versions")}>
-    <${Loaded} from=${useList("domain-pack/versions", "versions", { query: { limit: 10 } })} empty=${empty}>
-      ${(versions) => html`<ul class="entries">${versions.map(entry)}</ul>`}
-    <//>
-  <//>`;
-}
-
 /** Read on arrival and after our own writes alone: a refresh must not replace what is being typed. */
 function usePack() {
   const [state, setState] = useState({});
@@ -178,7 +150,13 @@ export function Pack({ query }) {
         <${Card}><${Editor} key=${pack.version} pack=${pack} focus=${query.focus} onSaved=${found.reload} /><//>
         <div class="stack">
           <${Trial} prompt=${query.try} version=${pack.version} />
-          <${Versions} onRestored=${found.reload} />
+          <${Versions}
+            path="domain-pack"
+            textOf=${exact}
+            none=${t("Each save makes a version that you can restore.")}
+            warning=${t("This copies it to a new version, and replaces what you have not saved.")}
+            onRestored=${found.reload}
+          />
         </div>
       </div>`}
     <//>

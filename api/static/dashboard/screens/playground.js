@@ -7,7 +7,7 @@ import { outcome } from "../labels.js";
 import { Badge, Card, Empty, Note, Page } from "../parts/basics.js";
 import { Blocks } from "../parts/blocks.js";
 import { Composer, Log } from "../parts/chat.js";
-import { Explanation } from "../parts/explanation.js";
+import { Explanation, Flagged } from "../parts/explanation.js";
 import { Check, Field } from "../parts/forms.js";
 import { link } from "../route.js";
 
@@ -21,7 +21,7 @@ async function speakingAs(customerId) {
 
 /** Streams one turn into `show(exchange)`, reading it again from its start if the stream breaks. */
 async function stream(body, headers, show) {
-  let exchange = { prompt: body.prompt, draft: "" };
+  let exchange = { prompt: body.prompt, followsDraft: body.draft_instructions, draft: "" };
   const changes = {
     turn: (ids) => ({ ...ids, draft: "" }),
     status: ({ tools }) => ({ tools }),
@@ -39,7 +39,7 @@ async function stream(body, headers, show) {
   if (!exchange.answer.meta.usage) onEvent("done", await ask("GET", `turns/${exchange.turn_id}`));
 }
 
-function Exchange({ exchange: { prompt, draft, tools, answer, error, turn_id: turnId } }) {
+function Exchange({ exchange: { prompt, followsDraft, draft, tools, answer, error, turn_id: turnId } }) {
   const working = tools ? t("Calling {tools}…", { tools: tools.join(", ") }) : t("Thinking…");
   return html`
     <div class="message user far"><${Blocks} of=${{ text: prompt }} /></div>
@@ -49,6 +49,8 @@ function Exchange({ exchange: { prompt, draft, tools, answer, error, turn_id: tu
       ${answer &&
       html`<small class="row">
         <${Badge} of=${outcome} code=${answer.meta.outcome} />
+        ${answer.meta.explain.check?.flagged && html`<${Flagged} />`}
+        ${followsDraft && html`<span class="badge info">${t("Draft")}</span>`}
         ${answer.meta.usage && html`<span>${dollars(answer.meta.usage.cost_usd)}</span>`}
         <a href=${link(`turns/${turnId}`)}>${t("Inspect")}</a>
       </small>`}
@@ -56,7 +58,7 @@ function Exchange({ exchange: { prompt, draft, tools, answer, error, turn_id: tu
   `;
 }
 
-export function Playground() {
+export function Playground({ query }) {
   const [exchanges, setExchanges] = useState([]);
   const options = useRef();
   const conversation = useRef({});
@@ -73,7 +75,13 @@ export function Playground() {
     const headers = await speakingAs(chosen.get("customer").trim());
     const current = conversation.current;
     const mode = chosen.has("deep") ? "Deep" : "Standard";
-    const body = { prompt, session_id: current.sessionId, capability_mode: mode, evaluation: true };
+    const body = {
+      prompt,
+      session_id: current.sessionId,
+      capability_mode: mode,
+      evaluation: true,
+      draft_instructions: chosen.has("draft"),
+    };
     const accepted = Promise.withResolvers();
     let shown;
     function show(exchange) {
@@ -112,6 +120,7 @@ export function Playground() {
               onInput=${restart}
             />
             <${Check} label=${t("Deep analysis")} name="deep" />
+            <${Check} label=${t("Follow the draft instructions")} name="draft" checked=${query.draft === "true"} />
           </form>
         <//>
         ${latest && html`<${Explanation} meta=${latest.meta} />`}

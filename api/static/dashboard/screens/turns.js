@@ -5,15 +5,18 @@ import { t } from "../i18n.js";
 import { ceiling, outcome, ownerName, status } from "../labels.js";
 import { Badge, Card, Empty, Facts, Icon, Loaded, Note, Page, Table, When } from "../parts/basics.js";
 import { Blocks } from "../parts/blocks.js";
-import { Explanation } from "../parts/explanation.js";
+import { Explanation, Flagged } from "../parts/explanation.js";
 import { Field } from "../parts/forms.js";
 import { go, link } from "../route.js";
+
+const DRAFT = -1; // In place of a version of the instructions.
 
 function Result({ turn }) {
   return html`<span class="row">
     ${turn.outcome && html`<${Badge} of=${outcome} code=${turn.outcome} />`}
     ${turn.ms === null && html`<${Badge} of=${status} code="executing" />`}
     ${turn.ceiling && html`<${Badge} of=${ceiling} code=${turn.ceiling} />`}
+    ${turn.flagged && html`<${Flagged} />`}
     ${turn.evaluation && html`<span class="badge plain">${t("Evaluation")}</span>`}
   </span>`;
 }
@@ -49,6 +52,7 @@ function Exchange({ turn }) {
         [t("Mode"), turn.deep && t("Deep")],
         [t("Catalog version"), turn.catalog_version],
         [t("Pack version"), turn.pack_version],
+        [t("Instructions version"), turn.instructions_version === DRAFT ? t("Draft") : turn.instructions_version],
       ]}
     />
   <//>`;
@@ -77,8 +81,9 @@ function Inspector({ id }) {
   <//>`;
 }
 
-function TurnList({ wanted }) {
-  const turns = useList("turns", "turns", { query: { outcome: wanted }, every: 10 });
+function TurnList({ query }) {
+  const wanted = { outcome: query.outcome, flagged: query.flagged === "true" };
+  const turns = useList("turns", "turns", { query: wanted, every: 10 });
   const columns = [
     [t("Message"), (turn) => html`<a class="excerpt" href=${link(`turns/${turn.id}`)}>${turn.prompt}</a>`],
     [t("Asked by"), (turn) => ownerName(turn.owner)],
@@ -87,12 +92,21 @@ function TurnList({ wanted }) {
     [t("Cost"), (turn) => dollars(turn.cost_usd)],
     [t("When"), (turn) => html`<${When} at=${turn.created_at} />`],
   ];
-  const filter = html`<${Field}
-    label=${t("Outcome")}
-    options=${[["", t("Any")], ...outcome.options()]}
-    value=${wanted ?? ""}
-    onChange=${({ target }) => go("turns", { outcome: target.value })}
-  />`;
+  const filter = html`<div class="filters">
+    <${Field}
+      label=${t("Outcome")}
+      options=${[["", t("Any")], ...outcome.options()]}
+      value=${wanted.outcome ?? ""}
+      onChange=${({ target }) => go("turns", { ...wanted, outcome: target.value })}
+    />
+    <label class="check">
+      <input
+        type="checkbox"
+        checked=${wanted.flagged}
+        onChange=${({ target }) => go("turns", { ...wanted, flagged: target.checked })}
+      />${t("Flagged only")}
+    </label>
+  </div>`;
   return html`<${Page}
     title=${t("Turns")}
     about=${t("Each message and its answer. Open one to see how it came about.")}
@@ -107,5 +121,5 @@ function TurnList({ wanted }) {
 }
 
 export function Turns({ id, query }) {
-  return id ? html`<${Inspector} id=${id} />` : html`<${TurnList} wanted=${query.outcome} />`;
+  return id ? html`<${Inspector} id=${id} />` : html`<${TurnList} query=${query} />`;
 }
