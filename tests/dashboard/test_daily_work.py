@@ -46,6 +46,7 @@ async def test_taking_over_silences_the_assistant_and_a_reply_is_never_lost(desk
 
 async def test_a_refused_question_is_a_click_from_its_mend(desk, tenant):
     await tenant.register(tenant.tool())
+    ok(await tenant.put("/v1/domain-pack", json={"prompts": {"scope": "strict"}}))
     question = "Is there parking for bicycles?"
     assert (await tenant.chat(question))["meta"]["outcome"] == "out_of_scope"
     await desk.go("overview?days=7")
