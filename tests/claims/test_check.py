@@ -57,7 +57,7 @@ def test_a_removed_link_leaves_its_label_and_the_other_links():
     )
 
     assert (
-        links.remove(answer, ["https://x.example/f"]) == "See the form, . Or https://x.example/f2"
+        links.remove(answer, ["https://x.example/f"]) == "See the form, …. Or https://x.example/f2"
     )
 
 

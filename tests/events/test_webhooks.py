@@ -5,7 +5,6 @@ from uuid import UUID, uuid4
 import pytest
 from standardwebhooks import Webhook
 from starlette.responses import RedirectResponse, Response
-from tether.events.log import sweep
 
 from models.tables.conversations import Conversation
 from models.tables.events import Event
@@ -13,6 +12,7 @@ from models.tables.spend import Meter
 from tests.peers.host import reset
 from tests.product import eventually, ok, refusal
 from tether.events import log, webhook
+from tether.events.log import sweep
 from tether.plumbing import outbox
 from tether.spend import thresholds
 from tether.tenancy import tenants

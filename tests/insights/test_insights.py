@@ -1,5 +1,5 @@
-from unittest.mock import ANY
 from datetime import timedelta
+from unittest.mock import ANY
 
 import pytest
 

@@ -3,10 +3,10 @@ from contextlib import AsyncExitStack
 
 import httpx2
 import pytest
-from tether.housekeeping import sweep
 
 from demo.account import Account, dashboard_link
 from tests.product import ok, refusal
+from tether.housekeeping import sweep
 from tether.staff import links
 
 

@@ -65,11 +65,11 @@ async def test_a_page_that_identifies_late_keeps_the_conversation(site, tenant, 
     await expect(chat.prompts).to_have_text([QUESTION])
 
 
-async def test_an_erased_conversation_gives_way_to_a_new_one(site, tenant, sql):
+async def test_an_erased_conversation_gives_way_to_a_new_one(site, tenant):
     chat = await site.visit(token=tenant.token("7"))
     await chat.say()
     await expect(chat.answers).to_have_count(1)
-    await sql.execute("delete from conversations where tenant_id = $1", tenant.id)
+    assert (await tenant.delete("/v1/customers/7")).is_success
     await expect(chat.thread).to_contain_text("How can we help?")
     await chat.say("And order 1043?")
     await expect(chat.answers).to_have_count(1)

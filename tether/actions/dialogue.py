@@ -19,11 +19,13 @@ def ask(actions: Sequence[ActionView], language: str, *, after_model: bool = Fal
         return []
     if not any(_may_approve(action.owner, action) for action in pending):
         notice = notices.AWAITS_STAFF
+    elif len(pending) > 1:
+        notice = notices.CONFIRM_EACH
     else:
-        notice = notices.CONFIRM_ONE if len(pending) == 1 else notices.CONFIRM_EACH
+        notice = notices.CONFIRM_ONE if len(actions) == 1 else notices.CONFIRM_LAST
     # Whatever it was told, a model may have written that the write is done.
     said = [notices.NOT_YET, notice] if after_model else [notice]
-    text = " ".join(each.say(language) for each in said)
+    text = " ".join(each.say(language, number=actions.index(pending[0]) + 1) for each in said)
     numbers = range(1, len(actions) + 1) if len(actions) > 1 else [None]
     return [TextBlock(text=text), *map(ActionView.block, actions, numbers)]
 

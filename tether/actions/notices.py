@@ -13,6 +13,11 @@ CONFIRM_ONE = Notice(
     ka="შევასრულო? მიპასუხეთ: კი ან არა.",
     ru="Выполнить? Ответьте: да или нет.",
 )
+CONFIRM_LAST = Notice(
+    en="Shall I go ahead with number {number}? Reply yes or no.",
+    ka="შევასრულო ნომერი {number}? მიპასუხეთ: კი ან არა.",
+    ru="Выполнить номер {number}? Ответьте: да или нет.",
+)
 CONFIRM_EACH = Notice(
     en="Which of these shall I go ahead with? Reply with a number, all, or no.",
     ka="რომელი შევასრულო? მიპასუხეთ: ნომერი, ყველა ან არა.",

@@ -30,16 +30,16 @@ def _is_in(link: str, text: str) -> bool:
 
 
 def remove(markdown: str, links: list[str]) -> str:
-    """A labelled link leaves its label."""
+    """A labelled link leaves its label, and a bare one an ellipsis."""
     for link in links:
         labelled = rf"""\[([^\]\n]*)\]\(\s*<?{re.escape(link)}>?(?:\s+["'][^\n]*?["'])?\s*\)"""
         markdown = re.sub(labelled, r"\1", markdown)
 
     def unless_known(found: re.Match[str]) -> str:
         link = found[0].rstrip(_AFTER_A_LINK)
-        return found[0].removeprefix(link) if link in links else found[0]
+        return "…" + found[0].removeprefix(link) if link in links else found[0]
 
-    return _LINK.sub(unless_known, markdown).replace("<>", "") if links else markdown
+    return _LINK.sub(unless_known, markdown).replace("<…>", "…") if links else markdown
 
 
 def without_any(text: str) -> str:
