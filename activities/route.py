@@ -7,7 +7,8 @@ from tether.plumbing.db import Database
 from tether.plumbing.settings import Settings
 from tether.turns import scratch
 from tether.turns.route import order
-from tether.turns.route.understanding import Understanding, understand
+from tether.turns.route.conversation import understand
+from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import UNDERSTANDING, OpenTurns
 
 

@@ -2,34 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from uuid import UUID
 
 from pydantic import BaseModel
 
-from models.tables.base import now
-from models.tables.conversations import Message
-from tether.actions import dialogue
-from tether.actions import store as actions_store
 from tether.actions.consent import Decision
 from tether.actions.views import ActionView
-from tether.conversations import messages
 from tether.knowledge import retrieval
 from tether.language.detection import detect
 from tether.language.reply import reply_language, requested_language
 from tether.language.requests import REPLY_LANGUAGE
-from tether.memory import note, preferences
 from tether.memory.note import Entry
 from tether.packs.pack import Pack
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
 from tether.profiles import Profile
 from tether.routing.route import Route
-from tether.routing.router import asks_for_a_person
 from tether.tenancy.owners import OwnerKind
-from tether.turns.scratch import Closed, OpenTurn
-
-MOST_ACTIONS = 30  # More than one answer can show.
 
 
 class Languages(BaseModel, frozen=True):
@@ -77,12 +66,6 @@ class Understanding(BaseModel, frozen=True):
         """What the owner has said on this subject, newest first."""
         earlier = [line for line in self.history if line.number >= self.opened_by]
         return [self.prompt, *(line.text for line in earlier[::-1] if line.role == "user")]
-
-
-class Question(Route):
-    """A turn's route as it is stored, for a follow-up to go on from."""
-
-    opened_by: int = 0
 
 
 @dataclass(frozen=True)
@@ -141,93 +124,3 @@ async def read(
         has_documents=stock.has_documents,
         preview=stock.has_pages and not profile.tools,
     )
-
-
-async def understand(tx: Tx, turn: OpenTurn, settings: Settings) -> Understanding:
-    """Reads a turn's message in the light of its conversation."""
-    step, conversation = turn.row.step, turn.conversation
-    asked = [] if step else await messages.of_turn(tx, conversation.id, turn.id)
-    if not (asked or step):
-        raise Closed
-    number = asked[0].number if asked else turn.row.number
-    since = now() - timedelta(days=settings.history_window_days)
-    history = await messages.history(tx, conversation.id, number, since) if number > 1 else []
-    previous, thread = await _last_question(tx, history)
-    situation = Situation(
-        owner=turn.owner.kind,
-        deep=turn.row.deep,
-        language=conversation.language,
-        previous=previous,
-        is_running=bool(history),
-        preferences=await preferences.recall(
-            tx, turn.owner, threshold=settings.preference_use_threshold
-        ),
-    )
-    prompt = step or "\n".join(message.text for message in asked)
-    understanding = await read(tx, prompt, situation, turn.profile, settings)
-    followed = previous if understanding.route.follow_up else None
-    known: dict[str, object] = {
-        "opened_by": followed.opened_by if followed else number,
-        "history": [Line.model_validate(message, from_attributes=True) for message in history],
-        "note": [entry for entry in note.read(conversation.note) if entry.at >= since],
-        "actions": (actions := await _actions(tx, turn, since) if history else []),
-        "thread": thread,
-    }
-    if step:
-        known |= _continuing(step, turn, situation, settings)
-    elif len(asked) > 1 and any(asks_for_a_person(message.text) for message in asked):
-        # Joined to the rest of its burst, a lone "operator" would no longer read as a request.
-        known["route"] = Route(intent="handoff")
-    if asked and (answers := [each for each in history if each.role in ("assistant", "staff")]):
-        known |= _replying(prompt, answers[-1], actions)
-        known["is_reply"] = answers[-1].created_at < asked[0].created_at
-    return understanding.model_copy(update=known)
-
-
-def _continuing(
-    step: str, turn: OpenTurn, situation: Situation, settings: Settings
-) -> dict[str, object]:
-    """The model wrote the step, so its words choose tools, but neither an intent nor a language."""
-    tools = turn.profile.router.rank(
-        step, language=detect(step), eligible=turn.eligible, limit=settings.max_offered_tools
-    )
-    language = languages("", situation, turn.profile.pack)
-    return {"route": Route(intent="question", tools=tools), "language": language}
-
-
-def _replying(prompt: str, answer: Message, actions: list[ActionView]) -> dict[str, object]:
-    by_id = {str(action.id): action for action in actions}
-    blocks = [block for block in answer.blocks if block.get("id") in by_id]
-    if not (asked := [UUID(block["id"]) for block in blocks if block["status"] == "pending"]):
-        return {}
-    shown = [by_id[block["id"]] for block in blocks]
-    return {"shown": [each.id for each in shown], "decision": dialogue.read(prompt, shown, asked)}
-
-
-async def _actions(tx: Tx, turn: OpenTurn, since: datetime) -> list[ActionView]:
-    if not turn.row.evaluation:
-        latest = await actions_store.of_conversation(tx, turn.conversation.id, MOST_ACTIONS)
-        return [ActionView.of(action) for action in latest[::-1] if action.created_at >= since]
-    # An evaluation stores none, so its earlier answers are all that tell of them.
-    answers = await tx.records(
-        "select answer->'actions' from turns where conversation_id = $1 and answer is not null"
-        " order by number desc limit $2",
-        turn.conversation.id,
-        MOST_ACTIONS,
-    )
-    told = {each["id"]: ActionView(**each) for [listed] in answers[::-1] for each in listed}
-    return list(told.values())
-
-
-async def _last_question(tx: Tx, history: list[Message]) -> tuple[Question | None, Thread | None]:
-    """Its route, and its thread if that holds this history and nothing more."""
-    if not history:
-        return None, None
-    for turn_id, route, kept in await tx.records(
-        "select id, route, thread from turns where id = any($1)"
-        " and route->>'intent' in ('question', 'navigation') order by number desc limit 1",
-        [message.turn_id for message in history],
-    ):
-        thread = Thread(**kept) if kept and turn_id == history[-1].turn_id else None
-        return Question(**route), thread if thread and thread.messages == len(history) else None
-    return None, None
