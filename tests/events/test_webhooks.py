@@ -256,8 +256,9 @@ async def test_each_budget_threshold_is_told_once(tether, tenant, hook):
     async with tether.services.db.tenant(tenant.id) as tx:
         limits = limits_of(await tenants.current(tx))
         meter = await tx.one(Meter, "update meters set day_spend = 0.9 returning *")
-        for _ in range(2):
-            await thresholds.warn_if_crossed(tx, meter, limits, Decimal("0.2"))
+    for _ in range(2):
+        await thresholds.warn_if_crossed(tether.services.db, meter, limits, Decimal("0.2"))
+        async with tether.services.db.tenant(tenant.id) as tx:
             await thresholds.report_exhausted(tx, meter, limits)
     told = [
         ok(await tenant.get(f"/v1/events/{event['id']}"))["data"]
