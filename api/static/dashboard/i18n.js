@@ -1,10 +1,13 @@
 // A model wrote the Georgian; no native speaker has checked it.
 
+import access from "./ka/access.js";
+import desk from "./ka/desk.js";
 import labels from "./ka/labels.js";
 import parts from "./ka/parts.js";
-import screens from "./ka/screens.js";
+import setup from "./ka/setup.js";
+import shared from "./ka/shared.js";
 
-const georgian = { ...labels, ...parts, ...screens };
+const georgian = { ...access, ...desk, ...labels, ...parts, ...setup, ...shared };
 
 export let language = "en";
 
