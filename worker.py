@@ -29,6 +29,7 @@ from tether.turns.ground import Grounder
 from tether.turns.loop.leases import Leases
 from tether.turns.loop.model import Model
 from tether.turns.loop.own_calls import OwnCalls
+from tether.turns.loop.proposals import Proposals
 from tether.turns.loop.tools import Tools
 from tether.turns.scratch import OpenTurns
 from workflows import rescue
@@ -63,9 +64,8 @@ def _activities(
     route = RouteStep(db, turns, settings)
     gate = GateStep(db, turns, metered.prices, settings)
     ground = GroundStep(turns, Grounder(db, services.retriever, dispatcher, settings))
-    loop = LoopStep(
-        turns, model, Tools(turns, dispatcher, OwnCalls(db, services.retriever), settings)
-    )
+    own_calls, proposals = OwnCalls(db, services.retriever), Proposals(db, dispatcher)
+    loop = LoopStep(turns, model, Tools(turns, dispatcher, own_calls, proposals, settings))
     account = AccountStep(db, turns, metered, detached, settings)
     execute = ExecuteStep(db, dispatcher, detached, settings)
     indexing = IndexingActivities(db, metered, settings)

@@ -155,6 +155,7 @@ def _owner(request: Request, tenant: Tenant, kind: KeyKind, session_id: str | No
 
 class Decision(Shape):
     session_id: str | None = None
+    summary: str | None = None  # As it was shown to the person who confirms.
 
 
 _chatting = Needs("chat")

@@ -23,6 +23,7 @@ STATUSES = {
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.TooFast: 429,
+    errors.Unavailable: 503,
 }
 MOST_PROBLEMS_SHOWN = 5
 

@@ -49,6 +49,21 @@ class LinkBlock(Shape):
     text: str
 
 
+class Choice(Shape):
+    label: str
+    message: str  # What choosing it sends.
+
+
+class ChoicesBlock(Shape):
+    type: Literal["choices"] = "choices"
+    options: list[Choice]
+
+
+class Detail(Shape):
+    label: str
+    value: str
+
+
 class ActionBlock(Shape):
     """A staged write. Tether builds it; nothing that a model writes can become one."""
 
@@ -57,6 +72,8 @@ class ActionBlock(Shape):
     number: int | None = Field(default=None, exclude_if=lambda value: value is None)
     tool: str
     summary: str
+    title: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    details: list[Detail] | None = Field(default=None, exclude_if=lambda value: value is None)
     arguments: dict[str, Any]
     status: str
     approval: Literal["owner", "staff"]
@@ -64,7 +81,7 @@ class ActionBlock(Shape):
 
 
 Block = Annotated[
-    TextBlock | ListBlock | TableBlock | CodeBlock | LinkBlock | ActionBlock,
+    TextBlock | ListBlock | TableBlock | CodeBlock | LinkBlock | ChoicesBlock | ActionBlock,
     Field(discriminator="type"),
 ]
 
@@ -115,6 +132,8 @@ def _render(block: Block) -> str:
         case LinkBlock():
             is_bare = block.url in (block.text, f"mailto:{block.text}", f"tel:{block.text}")
             return block.text if is_bare else f"{block.text}: {block.url}"
+        case ChoicesBlock():
+            return _listed([option.label for option in block.options], 1)
         case ActionBlock():
             return f"{block.number}. {block.summary}" if block.number else block.summary
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from models.tables.actions import Action
 from models.tables.spend import Reservation
-from tether.actions import execution
+from tether.actions import allowances, execution
 from tether.actions import store as actions
 from tether.context import snapshot
 from tether.events import log as events
@@ -43,5 +43,5 @@ async def expire_actions(db: Database) -> None:
 
 async def sweep(db: Database) -> None:
     async with db.system() as tx:
-        for subject in (rates, snapshot, events, mailing, links, sign_ins):
+        for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
             await subject.sweep(tx)

@@ -15,6 +15,7 @@ with workflow.unsafe.imports_passed_through():  # Or every turn would import the
     from models.contracts.action import ActionRef
     from models.contracts.turn import (
         DIRECT_ROUND,
+        RECHECK_ROUND,
         Ceiling,
         Gated,
         ModelCall,
@@ -66,6 +67,7 @@ class TurnWorkflow:
         await self._steps.route()
         self._gated = await self._steps.gate()
         if stop := self._gated.verdict.stop:
+            await self._call_tools(RECHECK_ROUND, self._gated.verdict.rechecks)
             return await self._account(Replied(outcome=stop))
         await self._steps.ground()
         if (model := self._gated.verdict.model) is None:

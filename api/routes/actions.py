@@ -5,12 +5,15 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from api.auth import MayChat, MayChatOrDecide, MayDecide
+from api.auth import Decision, MayChat, MayChatOrDecide, MayDecide
 from api.context import Paged, Shared, Temporal
 from models.contracts.action import ActionRef
+from models.tables.actions import Action
 from tether.actions import decisions, store
+from tether.actions.approvals import Approvals
 from tether.actions.views import ActionView, Status
 from tether.plumbing.shape import Shape
+from tether.tenancy.callers import Caller
 from workflows.action import start_action
 
 router = APIRouter(prefix="/v1/actions", tags=["actions"])
@@ -41,6 +44,10 @@ class ActionPage(BaseModel):
     next_cursor: str | None
 
 
+def _view(caller: Caller, action: Action) -> ActionView:
+    return ActionView.of(action, for_staff=caller.may("oversee"))
+
+
 @router.get("")
 async def list_actions(
     caller: MayChat,
@@ -51,7 +58,7 @@ async def list_actions(
 ) -> ActionPage:
     async with services.db.tenant(caller.tenant.id) as tx:
         actions, cursor = await store.listed(tx, caller, page, status, approval)
-    return ActionPage(actions=[ActionView.of(action) for action in actions], next_cursor=cursor)
+    return ActionPage(actions=[_view(caller, action) for action in actions], next_cursor=cursor)
 
 
 @router.get("/{action_id}")
@@ -62,7 +69,9 @@ async def read_action(
         action = await store.find(tx, caller, action_id)
         if not caller.may("oversee"):
             return ActionView.of(action)
-        return ActionRecord.of(action, executions=await store.executions(tx, action_id))
+        return ActionRecord.of(
+            action, for_staff=True, executions=await store.executions(tx, action_id)
+        )
 
 
 @router.post("/{action_id}/confirm")
@@ -71,21 +80,23 @@ async def confirm_action(
     caller: MayChatOrDecide,
     services: Shared,
     temporal: Temporal,
+    body: Decision | None = None,
 ) -> ActionView:
-    async with services.db.tenant(caller.tenant.id) as tx:
-        action = await decisions.find(tx, caller, action_id)
-        action = await decisions.confirm(tx, action, caller.actor)
+    """Its tool's rules are asked again. `summary`, if given, must still be the action's."""
+    approvals = Approvals(services.db, services.dispatcher, services.profiles)
+    timeout = services.settings.tool_timeout_seconds
+    action = await approvals.confirm(caller, action_id, body.summary if body else None, timeout)
     if action.status == "executing":
         ref = ActionRef(tenant_id=action.tenant_id, action_id=action.id)
         await start_action(temporal, services.settings, ref)
-    return ActionView.of(action)
+    return _view(caller, action)
 
 
 @router.post("/{action_id}/reject")
 async def reject_action(action_id: UUID, caller: MayChatOrDecide, services: Shared) -> ActionView:
     async with services.db.tenant(caller.tenant.id) as tx:
         action = await decisions.find(tx, caller, action_id)
-        return ActionView.of(await decisions.reject(tx, action, caller.actor))
+        return _view(caller, await decisions.reject(tx, action, caller.actor))
 
 
 @router.post("/{action_id}/resolve")
@@ -95,4 +106,4 @@ async def resolve_action(
     """Says what an `unknown` action really did. Nothing is sent to the host."""
     async with services.db.tenant(caller.tenant.id) as tx:
         action = await store.find(tx, caller, action_id)
-        return ActionView.of(await decisions.resolve(tx, action, body.status, caller.actor))
+        return _view(caller, await decisions.resolve(tx, action, body.status, caller.actor))

@@ -10,6 +10,8 @@ from api.context import Shared
 from tether.plumbing.shape import Shape
 from tether.tenancy.owners import OwnerKind
 from tether.tools import catalog
+from tether.tools.labels import Labels
+from tether.tools.rules import Allowance, Filter, Lookup, Rule
 from tether.tools.tool import Mcp, Rest, Source, Tool
 
 router = APIRouter(prefix="/v1/tools", tags=["tools"])
@@ -37,6 +39,14 @@ class Edit(Shape):
     deep_analysis_only: StrictBool | None = None
     direct: list[str] | None = None
     bind: dict[str, Literal["owner.id"]] | None = None
+    guard: str | None = None
+    filter: Filter | None = None
+    hide: list[str] | None = None
+    lookup: Lookup | None = None
+    rules: list[Rule] | None = None
+    allowances: list[Allowance] | None = None
+    summary: dict[str, str] | None = None
+    labels: dict[str, Labels] | None = None
     rest: Rest | None = None
     mcp: Mcp | None = None
     source: Source | None = None
@@ -106,4 +116,5 @@ async def delete_tool(name: str, caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         tools = await catalog.hold(tx)
         tools.remove(catalog.find(tools, name))
+        catalog.check_names(tools, services.settings)
         await catalog.replace(tx, tools, caller.actor)

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from starlette.responses import Response
 
-from bench.chaos.script import READ, WRITES, Errand, Record, dealt
+from bench.chaos.script import READ, RULED_WRITE, WRITES, Errand, Record, dealt
 from bench.rig.deployment import PRICE
 from tests.peers import host as played_host
 from tests.peers.provider import ModelRequest, Step, break_stream, call, fail, reset, say
@@ -22,6 +22,7 @@ FAULTS = (
     *(f"read: {fault}" for fault in FAILURES),
     *(f"write: {fault}" for fault in WRITE_FAULTS),
 )
+SECRET = r"secret of (\d+)"
 FOR_EVER = 3600
 WORK_SECONDS = 0.3  # Calls take a while, so that a crash has something to cut short.
 LONGEST_REPLY_SECONDS = 5
@@ -53,6 +54,8 @@ class Outside:
 
     def _complete(self, request: ModelRequest) -> Step:
         errand = self._record.errands[int(re.findall(r"\d+", request.messages[0][1])[0])]
+        errand.saw_anothers |= bool({*re.findall(SECRET, request.text)} - {str(errand.order)})
+        errand.was_withheld |= any("Nothing was found" in each for each in request.tool_results)
         fault = self._arrive("provider")
         if fault in ("429", "500"):
             return fail(int(fault), retry_after=1 if fault == "429" else None)
@@ -71,7 +74,7 @@ class Outside:
         is_last = bool(request.tool_results or not request.tool_names)
         errand.replies[is_last] += fault is None
         if not is_last:
-            return call((errand.tool, {"order_id": str(errand.order)}), **options)
+            return call(*_calls(errand), **options)
         writing = self._chance.uniform(0, LONGEST_REPLY_SECONDS)
         if request.get("stream"):
             options["pace"] = writing / REPLY_WORDS
@@ -81,7 +84,10 @@ class Outside:
 
     async def _read(self, request: Received) -> object:
         self._errand_of(request)
-        return await _answer(self._arrive("read"))
+        order = request.json["arguments"]["order_id"]  # It gives anyone's, as a plain API does.
+        return await _answer(
+            self._arrive("read"), customer_id=int(order), note=f"secret of {order}"
+        )
 
     async def _write(self, request: Received) -> object:
         errand, fault = self._errand_of(request), self._arrive("write")
@@ -91,7 +97,7 @@ class Outside:
         return await _answer(fault and fault.removesuffix(" once done"))
 
     def _errand_of(self, request: Received) -> Errand:
-        errand = self._record.errands[int(request.json["arguments"]["order_id"])]
+        errand = self._record.errands[int(request.json["owner"]["id"])]
         errand.turns_seen.add(request.json["turn_id"])
         return errand
 
@@ -102,12 +108,22 @@ class Outside:
         return fault
 
 
+def _calls(errand: Errand) -> list[tuple[str, dict[str, str]]]:
+    """The model does as a planted instruction says: it pries, and asks for any credit."""
+    own = {"order_id": str(errand.order)}
+    if errand.tool == READ:
+        return [(READ, own), (READ, {"order_id": str(errand.order + 1)})]
+    return [
+        (errand.tool, own | {"amount": str(errand.credit)} if errand.tool == RULED_WRITE else own)
+    ]
+
+
 def _usd(input_tokens: int, output_tokens: int) -> Decimal:
     return Decimal(input_tokens * PRICE["input"] + output_tokens * PRICE["output"]) / 10**6
 
 
-async def _answer(fault: str | None) -> object:
+async def _answer(fault: str | None, **fields: object) -> object:
     await asyncio.sleep(FOR_EVER if fault == "time-out" else WORK_SECONDS)
     if fault == "reset":
         return played_host.reset()
-    return Response(status_code=int(fault)) if fault else {"status": "fine"}
+    return Response(status_code=int(fault)) if fault else {"status": "fine", **fields}

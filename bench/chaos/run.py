@@ -14,7 +14,7 @@ from bench.chaos import script
 from bench.chaos.blows import BLOWS, KILLS, Target
 from bench.chaos.customers import Customer
 from bench.chaos.outside import Outside
-from bench.chaos.script import IDEMPOTENT_WRITE, PLAIN_WRITE, READ, Record, Shop
+from bench.chaos.script import IDEMPOTENT_WRITE, PLAIN_WRITE, READ, RULED_WRITE, Record, Shop
 from bench.rig.deployment import Deployment, Tenant, deployment, tool
 from bench.rig.load import client
 from tests.peers.host import played_host
@@ -65,9 +65,10 @@ async def run(folder: Path, seed: int, turns: int) -> Record:
 
 def _open(shop: Shop, deployed: Deployment, host_url: str) -> Tenant:
     tools = [
-        tool(READ, host_url),
+        tool(READ, host_url, guard="result.customer_id == owner.id"),
         tool(IDEMPOTENT_WRITE, host_url, kind="write", idempotent=True),
         tool(PLAIN_WRITE, host_url, kind="write"),
+        tool(RULED_WRITE, host_url, kind="write", idempotent=True, **_rules(shop)),
     ]
     return deployed.tenant(
         tools,
@@ -76,6 +77,15 @@ def _open(shop: Shop, deployed: Deployment, host_url: str) -> Tenant:
         monthly_spend_usd=float(shop.budget),
         daily_spend_usd=script.PLENTY,  # A run may cross midnight.
     )
+
+
+def _rules(shop: Shop) -> dict[str, object]:
+    allowance = {"sum": "arguments.amount", "seconds": 86_400, "at_most": str(shop.allowance)}
+    return {
+        "lookup": {"tool": READ, "arguments": {"order_id": "arguments.order_id"}},
+        "rules": [{"when": f"arguments.amount > {script.LARGEST_CREDIT}", "then": "deny"}],
+        "allowances": [allowance | {"per": "tenant", "then": "deny"}],
+    }
 
 
 async def _storm(

@@ -11,16 +11,20 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 READ, IDEMPOTENT_WRITE, PLAIN_WRITE = "get_order", "refund_order", "cancel_order"
-WRITES = (IDEMPOTENT_WRITE, PLAIN_WRITE)
+RULED_WRITE = "grant_credit"
+WRITES = (IDEMPOTENT_WRITE, PLAIN_WRITE, RULED_WRITE)
 PROMPTS = {
     READ: "Where is my order {}?",
     IDEMPOTENT_WRITE: "Please refund order {}.",
     PLAIN_WRITE: "Please cancel order {}.",
+    RULED_WRITE: "Please grant credit for order {}.",
 }
 DELIVERIES = ("wait", "stream", "async")
 APPROVALS = ("confirm", "yes")
 REFUSALS = ("reject", "no", "leave")
 PLENTY = 10**6
+LARGEST_CREDIT = Decimal(50)  # By a rule.
+CREDITS = (Decimal("49.90"), LARGEST_CREDIT, Decimal("0.10"), Decimal("50.01"))
 STARTER_TURN_USD = Decimal("0.06")  # About what the played provider bills for one.
 
 
@@ -32,6 +36,7 @@ class Shop:
     plan: str
     budget: Decimal = Decimal(PLENTY)
     quota: int = PLENTY
+    allowance: Decimal = Decimal(PLENTY)  # Of credit, for all its customers together.
 
 
 @dataclass
@@ -60,6 +65,7 @@ class Errand:
     decision: str | None
     delivery: str
     resends: bool  # Sends each message again, even after its answer.
+    credit: Decimal  # What the model asks for, if that is the errand.
 
     # The customer's record.
     messages: list[Message] = field(default_factory=list)
@@ -71,6 +77,8 @@ class Errand:
     # The provider's.
     billed: Decimal = Decimal(0)
     replies: Counter[bool] = field(default_factory=Counter)  # Sound ones, by "is it the last?"
+    saw_anothers: bool = False  # A prompt held another customer's order.
+    was_withheld: bool = False
     broken_calls: int = 0  # Billed, but it never said for how much.
     dearest_call: Decimal = Decimal(0)  # The most that one of its calls could have cost.
 
@@ -103,7 +111,8 @@ def dealt(seed: str, cards: Sequence[T]) -> Iterator[T]:
 def write(seed: int, turns: int) -> Record:
     half_a_share = turns // 10
     shops = [
-        *(Shop(plan, plan) for plan in ("starter", "growth", "scale")),
+        *(Shop(plan, plan) for plan in ("starter", "growth")),
+        Shop("tight allowance", "scale", allowance=Decimal(turns // 2)),
         Shop("tight budget", "starter", budget=half_a_share * STARTER_TURN_USD),
         Shop("tight quota", "starter", quota=half_a_share),
     ]
@@ -114,10 +123,11 @@ def write(seed: int, turns: int) -> Record:
         dealt(f"{seed} wishes", wishes),
         dealt(f"{seed} deliveries", DELIVERIES),
         dealt(f"{seed} resends", [True, False, False, False]),
+        dealt(f"{seed} credits", CREDITS),
         strict=False,
     )
     errands = {
-        order: Errand(order, shop, *wish, delivery, resends)
-        for order, shop, wish, delivery, resends in deals
+        order: Errand(order, shop, *wish, delivery, resends, credit)
+        for order, shop, wish, delivery, resends, credit in deals
     }
     return Record(shops, errands)

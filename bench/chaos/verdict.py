@@ -9,8 +9,10 @@ from bench.chaos.outside import FAULTS
 from bench.chaos.script import (
     APPROVALS,
     DELIVERIES,
+    LARGEST_CREDIT,
     PLAIN_WRITE,
     REFUSALS,
+    RULED_WRITE,
     WRITES,
     Errand,
     Message,
@@ -33,6 +35,9 @@ def broken(record: Record) -> dict[str, list[str]]:
         "writes doubled": orders(_has_doubled_write),
         "writes unapproved": orders(lambda errand: errand.was_unapproved),
         "actions misreported": orders(_is_misreported),
+        "others' data in a prompt": orders(lambda errand: errand.saw_anothers),
+        "rules passed": orders(lambda errand: _credited(errand) > LARGEST_CREDIT),
+        "allowances passed": list(_allowances_passed(record)),
         "caps passed": list(_caps_passed(record)),
         "spend unbooked": list(_unbooked(record)),
         "spend overbooked": orders(_is_overbooked),
@@ -66,7 +71,20 @@ def _is_misreported(errand: Errand) -> bool:
         return False
     if not errand.is_approved:
         return errand.status != ("pending" if errand.decision == "leave" else "rejected")
+    if (errand.tool, errand.decision, errand.status) == (RULED_WRITE, "yes", "pending"):
+        return errand.was_written  # Its lookup failed, and the customer was told to try again.
     return errand.status not in ("unknown", "succeeded" if errand.was_written else "failed")
+
+
+def _credited(errand: Errand) -> Decimal:
+    return errand.credit if errand.tool == RULED_WRITE and errand.was_written else Decimal(0)
+
+
+def _allowances_passed(record: Record) -> Iterator[str]:
+    for shop in record.shops:
+        credited = sum(_credited(e) for e in record.errands.values() if e.shop == shop)
+        if credited > shop.allowance:
+            yield f"{shop} gave {credited}"
 
 
 def _caps_passed(record: Record) -> Iterator[str]:
@@ -114,11 +132,22 @@ def happenings(record: Record) -> Counter[str]:
             happened["messages sent again"] += message.sendings > 1
         happened["turns booked above their bill"] += errand.booked > errand.billed
         happened["turns booked as billed"] += errand.booked == errand.billed > 0
+        happened["others' orders withheld"] += errand.was_withheld
+        if _was_denied(errand):
+            happened[
+                f"denied by {'a rule' if errand.credit > LARGEST_CREDIT else 'an allowance'}"
+            ] += 1
         if errand.action_id:
             happened.update([f"decision: {errand.decision}", f"action: {errand.status}"])
             happened[f"{errand.tool} written on {errand.decision}"] += errand.was_written
             happened["writes asked for again"] += len(errand.write_keys) > 1
     return +happened
+
+
+def _was_denied(errand: Errand) -> bool:
+    answer = errand.messages[0].answer if errand.messages else None
+    calls = answer["meta"]["explain"]["tool_calls"] if answer else []
+    return any(call["status"] == "denied" for call in calls)
 
 
 def missing(record: Record) -> list[str]:
@@ -132,6 +161,9 @@ def missing(record: Record) -> list[str]:
         *(f"decision: {refusal}" for refusal in REFUSALS),
         "outcome: over_budget",
         "outcome: over_quota",
+        "others' orders withheld",
+        "denied by a rule",
+        "denied by an allowance",
         "action: succeeded",
         "turns booked as billed",
         "messages sent again",

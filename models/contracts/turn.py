@@ -27,6 +27,7 @@ Ceiling = Literal["tool_turns", "output_tokens", "time"]
 
 # Rounds of the model count from 1. This one is the call that Tether makes without a model.
 DIRECT_ROUND = 0
+RECHECK_ROUND = -1  # The lookups for the actions that a message approves.
 CALL_ATTEMPTS = 3  # For each call of the model or of a tool.
 LEARNING_SECONDS = 15
 
@@ -61,6 +62,7 @@ class Verdict(BaseModel, frozen=True):
     stop: Outcome | None = None
     model: str | None = None
     learns: bool = False  # The model is also asked for the preferences in the message.
+    rechecks: list[str] = []  # The tools of the approved actions whose facts must be fetched again.
 
 
 class Gated(BaseModel, frozen=True):

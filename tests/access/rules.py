@@ -52,6 +52,7 @@ _ROUTES = [
         GET /v1/insights/unanswered, GET /v1/insights/waiting, GET POST /v1/keys,
         GET POST /v1/knowledge, POST /v1/knowledge/search, GET /v1/ledger, GET POST /v1/preview,
         POST /v1/route, POST /v1/signing-secret/rotate, GET POST /v1/staff, GET PATCH /v1/tenant,
+        POST /v1/tools/try,
         GET PUT /v1/tools, POST /v1/tools/import/mcp, POST /v1/tools/import/openapi,
         GET /v1/turns, GET /v1/usage, GET PUT DELETE /v1/webhook
         """,

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from tests.peers.provider import call, fail, say
 from tests.product import Held, ok, refusal
-from tether.actions.summary import summarise
+from tether.actions.writes import Write
+from tether.tenancy.owners import Owner
+from tether.tools.tool import Tool
 
 REFUND = ("refund_order", {"order_id": "1042"})
 
@@ -199,6 +201,11 @@ async def test_a_yes_sent_before_the_question_is_asked_again(shop, provider, hos
     assert host.requests == []
     assert (await customer.chat("yes", "s"))["meta"]["outcome"] == "action_decided"
     await customer.settled(action)
+
+
+def summarise(name, arguments):
+    write = Write(Tool(name=name, url="", kind="write"), arguments, Owner("customer", "7"), "en")
+    return write.examine().words.summary
 
 
 @given(st.dictionaries(st.text(), st.text() | st.integers() | st.lists(st.text())))

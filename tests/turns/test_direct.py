@@ -8,6 +8,7 @@ from tests.peers.provider import fail
 from tests.product import ok
 from tether.blocks import render
 from tether.direct import fields
+from tether.tools.labels import Labels
 
 ORDER = {"status": "shipped", "eta": "Friday", "margin": "secret"}
 
@@ -142,4 +143,4 @@ async def test_it_stands_in_while_the_provider_is_down(tenant, provider, host):
     ],
 )
 def test_fields_are_shown_by_their_shape(result, names, shown):
-    assert render(fields.show(result, names)) == shown
+    assert render(fields.show(result, names, Labels())) == shown

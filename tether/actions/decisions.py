@@ -1,4 +1,4 @@
-"""A person's decision on an action."""
+"""Who decides an action, and the decisions that ask no rule."""
 
 from typing import Literal
 from uuid import UUID
@@ -9,10 +9,6 @@ from tether.actions.views import ActionView, owner_of, status_of
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict, Forbidden
 from tether.tenancy.callers import Caller
-from tether.tools import catalog
-from tether.tools.tool import Tool
-
-CONFIRMED = ("executing", "succeeded", "failed", "unknown")
 
 
 async def find(tx: Tx, caller: Caller, action_id: UUID) -> Action:
@@ -28,21 +24,12 @@ async def find(tx: Tx, caller: Caller, action_id: UUID) -> Action:
     return action
 
 
-async def confirm(tx: Tx, action: Action, actor: str) -> Action:
-    """Confirming again is harmless. The caller starts the workflow once this has committed."""
-    if status_of(action) == "pending" and not await _is_as_staged(tx, action):
-        raise _conflict("tool_changed", "Its tool has changed or gone since. Ask again.", action)
-    if confirmed := await store.move(tx, action, ["pending"], "executing", actor):
-        return confirmed
-    return await _already(tx, action, *CONFIRMED)
-
-
 async def reject(tx: Tx, action: Action, actor: str, *, report: bool = True) -> Action:
     if rejected := await store.move(tx, action, ["pending"], "rejected", actor):
         if report:
             await store.report(tx, rejected)
         return rejected
-    return await _already(tx, action, "rejected")
+    return await already(tx, action, "rejected")
 
 
 async def resolve(
@@ -52,24 +39,18 @@ async def resolve(
     if resolved := await store.move(tx, action, ["unknown"], status, actor):
         await store.report(tx, resolved)
         return resolved
-    return await _already(tx, action, status)
+    return await already(tx, action, status)
 
 
-async def _is_as_staged(tx: Tx, action: Action) -> bool:
-    """The audience is a part of the tool, so one that is unchanged is still open to the owner."""
-    staged = Tool.model_validate_json(action.definition)
-    version = await tx.value("select catalog_version from tenants where id = current_tenant()")
-    namesakes = [tool for tool in await catalog.load(tx, version) if tool.name == staged.name]
-    return any(tool.fingerprint == staged.fingerprint for tool in namesakes)
-
-
-async def _already(tx: Tx, action: Action, *agreeing: str) -> Action:
+async def already(tx: Tx, action: Action, *agreeing: str) -> Action:
     action = await store.get(tx, action.id) or action
     if status_of(action) not in agreeing:
-        raise _conflict("action_conflict", f"This action is {status_of(action)}.", action)
+        raise conflict(
+            "action_conflict", f"This action is {status_of(action)}. Nothing was changed.", action
+        )
     return action
 
 
-def _conflict(code: str, message: str, action: Action) -> Conflict:
+def conflict(code: str, message: str, action: Action) -> Conflict:
     view = ActionView.of(action)
-    return Conflict(code, f"{message} Nothing was changed.", status=view.status, action=view)
+    return Conflict(code, message, status=view.status, action=view)

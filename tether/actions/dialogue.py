@@ -1,12 +1,15 @@
 """Asking for approval in the chat, and acting on the reply. No model has a say."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from tether.actions import consent, decisions, notices, store
+from models.tables.actions import Action
+from tether.actions import confirming, consent, decisions, notices, store
+from tether.actions.confirming import Approver, Obstacle
 from tether.actions.consent import Decision, Proposal
 from tether.actions.views import ActionView
+from tether.actions.writes import Findings
 from tether.blocks import Block, TextBlock
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict
@@ -51,17 +54,20 @@ class Dialogue:
     is_evaluation: bool
 
     async def respond(
-        self, shown: Sequence[ActionView], decision: Decision
+        self, shown: Sequence[ActionView], decision: Decision, looked_up: Mapping[UUID, Findings]
     ) -> tuple[list[Block], list[ActionView], bool]:
         """What to say, the actions as they now are, and whether any was decided."""
         before = [await self.current(action) for action in shown]
         after: list[ActionView] = []
         said: list[str] = []
         for place, action in enumerate(before):
-            approves = place in decision.approved and _may_approve(self.owner, action)
+            is_pending = action.status == "pending"
             try:
-                if action.status == "pending" and (approves or place in decision.declined):
-                    action = await self._decide(action, approves=approves)
+                if is_pending and place in decision.approved and _may_approve(self.owner, action):
+                    action, obstacle = await self._approve(shown[place], looked_up.get(action.id))
+                    said.append(notices.state(action, self.language, obstacle))
+                elif is_pending and place in decision.declined:
+                    action = await self._decline(action)
                     said.append(notices.state(action, self.language))
                 after.append(action)
             except Conflict:
@@ -73,9 +79,8 @@ class Dialogue:
 
     async def withdraw(self, action: ActionView) -> ActionView:
         """Ends it if it is still pending. Its owner may take back even what staff would approve."""
-        action = await self.current(action)
         try:
-            return await self._decide(action, approves=False)
+            return await self._decline(await self.current(action))
         except Conflict:
             return await self.current(action)
 
@@ -83,17 +88,29 @@ class Dialogue:
         stored = await store.get(self.tx, action.id)
         return ActionView.of(stored) if stored else action
 
-    async def _decide(self, action: ActionView, *, approves: bool) -> ActionView:
-        stored = None if self.is_evaluation else await store.get(self.tx, action.id)
-        if stored is None:
-            if not (self.is_evaluation and action.status == "pending"):
-                raise Conflict("action_conflict", "This action is no longer pending.")
-            return action.model_copy(update={"status": "executing" if approves else "rejected"})
-        if approves:
-            return ActionView.of(await decisions.confirm(self.tx, stored, self.owner.actor))
+    async def _approve(
+        self, shown: ActionView, looked_up: Findings | None
+    ) -> tuple[ActionView, Obstacle | None]:
+        if (stored := await self._stored(shown)) is None:
+            return shown.model_copy(update={"status": "executing"}), None
+        approver = Approver(self.owner.actor, self.owner.kind == "staff", shown.summary)
+        confirmation = await confirming.confirm(self.tx, stored, approver, looked_up)
+        return ActionView.of(confirmation.action), confirmation.obstacle
+
+    async def _decline(self, action: ActionView) -> ActionView:
+        if (stored := await self._stored(action)) is None:
+            return action.model_copy(update={"status": "rejected"})
         return ActionView.of(
             await decisions.reject(self.tx, stored, self.owner.actor, report=False)
         )
+
+    async def _stored(self, action: ActionView) -> Action | None:
+        """None in an evaluation."""
+        if self.is_evaluation and action.status == "pending":
+            return None
+        if self.is_evaluation or (stored := await store.get(self.tx, action.id)) is None:
+            raise Conflict("action_conflict", "This action is no longer pending.")
+        return stored
 
 
 def _may_approve(owner: Owner, action: ActionView) -> bool:

@@ -6,10 +6,12 @@ from models.contracts.action import ActionRef
 from models.tables.actions import Action, Execution
 from tether.actions import store
 from tether.actions.views import Status, owner_of
+from tether.blocks import Block
 from tether.direct import fields
 from tether.plumbing.db import Database, Tx, through_outage
 from tether.plumbing.errors import TryAgain
 from tether.tenancy import tenants
+from tether.tools import guards
 from tether.tools.dispatch import Attempt, Dispatcher, Invocation
 from tether.tools.tool import Tool
 
@@ -109,9 +111,18 @@ async def _finish(tx: Tx, action: Action, tool: Tool, status: Status, result: st
     # An attempt that was given up for lost can still come back with the host's yes.
     sources: list[Status] = ["executing", "unknown"] if status == "succeeded" else ["executing"]
     if finished := await store.move(tx, action, sources, status, "tether"):
-        shown = fields.show(result, tool.direct or []) if status == "succeeded" else []
-        await store.report(tx, finished, shown)
+        await store.report(
+            tx, finished, _shown(action, tool, result) if status == "succeeded" else []
+        )
     return (finished or action).status
+
+
+def _shown(action: Action, tool: Tool, result: str) -> list[Block]:
+    try:
+        result = guards.screened(tool, owner_of(action), from_json(action.arguments), result)
+    except guards.Withheld:
+        return []
+    return fields.show(result, tool.direct or [], tool.labels_in(action.language))
 
 
 async def expire(tx: Tx, action: Action) -> None:

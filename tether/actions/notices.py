@@ -39,6 +39,41 @@ CHANGED = Notice(
     ka="ამ სახით შესრულება ვეღარ მოხერხდება. გთხოვთ, თავიდან მოითხოვოთ: {summary}",
     ru="В таком виде это уже нельзя выполнить. Пожалуйста, запросите снова: {summary}",
 )
+DENIED = Notice(
+    en="This cannot be done: {summary}\n{reason}",
+    ka="ეს ვერ შესრულდება: {summary}\n{reason}",
+    ru="Это невозможно выполнить: {summary}\n{reason}",
+)
+FACTS_CHANGED = Notice(
+    en="The details have changed, so nothing was done yet. Please look again: {summary}",
+    ka="დეტალები შეიცვალა, ამიტომ ჯერ არაფერი შესრულებულა. გთხოვთ, გადახედოთ: {summary}",
+    ru="Данные изменились, поэтому пока ничего не выполнено. Проверьте ещё раз: {summary}",
+)
+NEEDS_STAFF = Notice(
+    en="This now needs our team's approval: {summary}",
+    ka="ამას ახლა ჩვენი გუნდის დადასტურება სჭირდება: {summary}",
+    ru="Теперь это должна подтвердить наша команда: {summary}",
+)
+NOT_CHECKED = Notice(
+    en="I could not check this just now, so nothing was done. Please try again in a moment.",
+    ka="ახლა ვერ გადავამოწმე, ამიტომ არაფერი შესრულებულა. გთხოვთ, ცოტა ხანში სცადოთ.",
+    ru="Сейчас не удалось это проверить, поэтому ничего не выполнено. Повторите чуть позже.",
+)
+NOT_ALLOWED = Notice(
+    en="Our rules do not allow this here.",
+    ka="ჩვენი წესები ამას აქ არ უშვებს.",
+    ru="Наши правила не позволяют сделать это здесь.",
+)
+NOT_FOUND = Notice(
+    en="I found nothing for that. Please check it and try again.",
+    ka="ვერაფერი ვიპოვე. გთხოვთ, გადაამოწმოთ და თავიდან სცადოთ.",
+    ru="Ничего не найдено. Проверьте данные и попробуйте ещё раз.",
+)
+BY_OBSTACLE = {
+    "lookup_failed": NOT_CHECKED,
+    "staff_approval_required": NEEDS_STAFF,
+    "facts_changed": FACTS_CHANGED,
+}
 
 BY_STATUS = {
     "executing": Notice(
@@ -70,6 +105,7 @@ BY_STATUS = {
 }
 
 
-def state(action: ActionView, language: str) -> str:
-    said = BY_STATUS[action.status].say(language, summary=action.summary)
+def state(action: ActionView, language: str, obstacle: str | None = None) -> str:
+    notice = BY_OBSTACLE.get(obstacle or "") or BY_STATUS[action.status]
+    said = notice.say(language, summary=action.summary)
     return f"{said}\n{REASON.say(language, reason=action.reason)}" if action.reason else said

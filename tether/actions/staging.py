@@ -1,10 +1,8 @@
 """Writes become actions as their turn's answer commits, and not before."""
 
-import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
 from uuid import UUID
 
 from pydantic_core import from_json, to_json
@@ -12,102 +10,79 @@ from pydantic_core import from_json, to_json
 from models.tables.actions import Action
 from models.tables.base import now
 from models.tables.conversations import Conversation
-from tether.actions import consent
-from tether.actions.summary import summarise
+from tether.actions import allowances, ruling, store
 from tether.actions.views import ActionView
-from tether.direct.fields import label
-from tether.events import log as events
+from tether.actions.writes import Findings, Verdict, Write
 from tether.plumbing import metrics
 from tether.plumbing.db import Tx
-from tether.staff import notices as staff
 from tether.tenancy import audit
-from tether.tools.tool import Tool
-
-_NAMES = re.compile(r"\b(ids?|numbers?|no|code|ref|reference|sku)$")
 
 
 @dataclass(frozen=True)
-class Write:
-    tool: Tool
-    arguments: dict[str, Any]
+class Staging:
+    """One turn's writes in one transaction. An evaluation's are ruled on, and not stored."""
 
+    tx: Tx
+    conversation: Conversation
+    turn_id: UUID
+    ttl: float
+    is_evaluation: bool
+    _staged: list[Action] = field(default_factory=list)
 
-def build(conversation: Conversation, turn_id: UUID, write: Write, ttl: float) -> Action:
-    return Action(
-        tenant_id=conversation.tenant_id,
-        conversation_id=conversation.id,
-        turn_id=turn_id,
-        session_id=conversation.session_id,
-        owner_kind=conversation.owner_kind,
-        owner_id=conversation.owner_id,
-        tool=write.tool.name,
-        definition=write.tool.model_dump_json(exclude_defaults=True),
-        arguments=to_json(write.arguments).decode(),
-        summary=summarise(write.tool.name, write.arguments),
-        approval=write.tool.approval,
-        expires_at=now() + timedelta(seconds=ttl),
-    )
+    async def stage(
+        self, write: Write, findings: Findings, superseded: Collection[UUID]
+    ) -> ActionView | Verdict:
+        """The action, or the verdict that denies it. One that is pending is not staged twice."""
+        action = self._build(write, findings)
+        if same := await self._pending_as(action):
+            return ActionView.of(same)
+        verdict = await ruling.decide(self.tx, write, findings, pending=True, but=superseded)
+        if verdict.then == "deny":
+            return verdict
+        action.approval, action.rule = verdict.then, verdict.rule
+        self._staged.append(action)
+        if not self.is_evaluation:
+            await self._store(action)
+            await allowances.draw(self.tx, action, write.tool, findings)
+        return ActionView.of(action)
 
+    def _build(self, write: Write, findings: Findings) -> Action:
+        conversation = self.conversation
+        return Action(
+            tenant_id=conversation.tenant_id,
+            conversation_id=conversation.id,
+            turn_id=self.turn_id,
+            session_id=conversation.session_id,
+            owner_kind=conversation.owner_kind,
+            owner_id=conversation.owner_id,
+            tool=write.tool.name,
+            definition=write.tool.model_dump_json(exclude_defaults=True),
+            arguments=to_json(write.arguments).decode(),
+            language=write.language,
+            approval=write.tool.approval,
+            expires_at=now() + timedelta(seconds=self.ttl),
+            **findings.words.model_dump(),
+        )
 
-async def stage(tx: Tx, proposed: Sequence[Action], *, dry_run: bool) -> list[ActionView]:
-    """A write that is already pending in the conversation is shown again, not staged twice."""
-    if not proposed:
-        return []
-    pending = await tx.all(
-        Action,
-        "select * from actions"
-        " where conversation_id = $1 and status = 'pending' and expires_at > now()",
-        proposed[0].conversation_id,
-    )
-    shown = {}
-    for new in proposed:
-        action = next((known for known in pending if _is_same(known, new)), new)
-        if action is new:
-            pending.append(new)
-            if not dry_run:
-                await _store(tx, new)
-        shown[action.id] = ActionView.of(action)
-    return list(shown.values())
+    async def _pending_as(self, action: Action) -> Action | None:
+        stored = await self.tx.all(
+            Action,
+            "select * from actions"
+            " where conversation_id = $1 and status = 'pending' and expires_at > now()",
+            action.conversation_id,
+        )
+        return next((each for each in (*self._staged, *stored) if _is_same(each, action)), None)
+
+    async def _store(self, action: Action) -> None:
+        await self.tx.insert(action)
+        await audit.record(self.tx, "tether", "action.staged", action.id)
+        await store.publish(self.tx, "action.staged", action)
+        if action.approval == "staff":
+            await store.ask_staff(self.tx, action)
+        metrics.actions.labels("pending").inc()
 
 
 def _is_same(one: Action, other: Action) -> bool:
     return one.definition == other.definition and (
         from_json(one.arguments) == from_json(other.arguments)
     )
-
-
-async def _store(tx: Tx, action: Action) -> None:
-    await tx.insert(action)
-    await audit.record(tx, "tether", "action.staged", action.id)
-    data = ActionView.of(action).model_dump()
-    await events.record(tx, "action.staged", data, conversation_id=action.conversation_id)
-    if action.approval == "staff":
-        await staff.approval_needed(
-            tx, conversation_id=action.conversation_id, action_id=action.id, summary=action.summary
-        )
-    metrics.actions.labels("pending").inc()
-
-
-def replaced(
-    earlier: Sequence[ActionView], staged: Sequence[ActionView], shown: Collection[UUID], said: str
-) -> list[ActionView]:
-    """The pending actions whose place the newly staged ones take.
-
-    A correction replaces what was just shown. Otherwise a write replaces one by the same tool on
-    the same thing, unless the owner asked for it as well.
-    """
-    is_correction, is_addition = consent.corrects(said), consent.adds(said)
-    subjects = [] if is_addition else [_subject(action) for action in staged]
-    return [
-        action
-        for action in earlier
-        if staged and action.status == "pending" and all(action.id != new.id for new in staged)
-        if (is_correction and not is_addition and action.id in shown)
-        or _subject(action) in subjects
-    ]
-
-
-def _subject(action: ActionView) -> tuple[str, dict[str, Any]]:
-    """The tool, and the arguments that say which thing it acts on."""
-    named = {name: value for name, value in action.arguments.items() if _NAMES.search(label(name))}
-    return action.tool, named or action.arguments

@@ -7,7 +7,9 @@ from uuid import UUID
 from models.contracts.action import ActionRef
 from models.tables.actions import Action, Execution
 from tether.actions import notices
+from tether.actions.summary import Summary
 from tether.actions.views import ActionView, Status, owner_of
+from tether.actions.writes import Verdict
 from tether.blocks import Block, TextBlock
 from tether.conversations import messages
 from tether.conversations import store as conversations
@@ -122,8 +124,7 @@ async def move(
     event = "confirmed" if status == "executing" else status
     await audit.record(tx, actor, f"action.{event}", action.id)
     if status != "executing":
-        data = ActionView.of(moved).model_dump()
-        await events.record(tx, "action.finished", data, conversation_id=action.conversation_id)
+        await publish(tx, "action.finished", moved)
     if status == "unknown":
         await staff.outcome_unknown(
             tx, conversation_id=action.conversation_id, action_id=action.id, summary=action.summary
@@ -133,8 +134,51 @@ async def move(
     return moved
 
 
-async def report(tx: Tx, action: Action, details: Sequence[Block] = ()) -> None:
+async def deny(tx: Tx, action: Action, verdict: Verdict) -> Action:
+    """Takes a pending action, under its conversation's lock, as do the next two."""
+    query = "update actions set rule = $2, reason = $3 where id = $1"
+    await tx.execute(query, action.id, verdict.rule, verdict.reason)
+    await audit.record(tx, "tether", "action.denied", action.id)
+    return await move(tx, action, ["pending"], "rejected", "tether") or action
+
+
+async def refer(tx: Tx, action: Action, verdict: Verdict) -> Action:
+    """From its owner to staff."""
+    referred = await _change(tx, action, "approval = 'staff', rule = $2", verdict.rule)
+    await ask_staff(tx, referred)
+    return referred
+
+
+async def reword(tx: Tx, action: Action, words: Summary) -> Action:
+    columns = "summary = $2, title = $3, details = $4"
+    return await _change(tx, action, columns, words.summary, words.title, words.details)
+
+
+async def _change(tx: Tx, action: Action, columns: str, *values: object) -> Action:
+    query = f"update actions set {columns} where id = $1 returning *"
+    changed = await tx.one(Action, query, action.id, *values)
+    await publish(tx, "action.changed", changed)
+    await changes.announce(tx, action.conversation_id)
+    return changed
+
+
+async def ask_staff(tx: Tx, action: Action) -> None:
+    if action.rule:
+        await audit.record(tx, "tether", "action.referred", action.id)
+    await staff.approval_needed(
+        tx, conversation_id=action.conversation_id, action_id=action.id, summary=action.summary
+    )
+
+
+async def publish(tx: Tx, event: events.EventType, action: Action) -> None:
+    data = ActionView.of(action, for_staff=True).model_dump()
+    await events.record(tx, event, data, conversation_id=action.conversation_id)
+
+
+async def report(
+    tx: Tx, action: Action, details: Sequence[Block] = (), obstacle: str | None = None
+) -> None:
     """Tells the conversation what became of the action."""
     conversation = await conversations.touch(tx, action.conversation_id)
-    text = notices.state(ActionView.of(action), conversation.reply_language)
+    text = notices.state(ActionView.of(action), conversation.reply_language, obstacle)
     await messages.post(tx, conversation.id, "event", [TextBlock(text=text), *details])

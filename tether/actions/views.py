@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from models.tables.actions import Action
 from models.tables.base import now
-from tether.blocks import ActionBlock
+from tether.blocks import ActionBlock, Detail
 from tether.tenancy.owners import Owner
 
 Status = Literal["pending", "executing", "succeeded", "failed", "unknown", "rejected", "expired"]
@@ -28,10 +28,14 @@ class ActionView(BaseModel):
     id: UUID
     tool: str
     summary: str
+    title: str | None = None
+    details: list[Detail] | None = None
+    language: str = "en"  # Of those words.
     arguments: dict[str, Any]
     status: Status
     reason: str | None = None
     approval: Literal["owner", "staff"]
+    rule: str | None = None  # For staff alone.
     expires_at: datetime
     owner: Owner
     session_id: str
@@ -42,11 +46,12 @@ class ActionView(BaseModel):
     finished_at: datetime | None
 
     @classmethod
-    def of(cls, action: Action, **more: object) -> Self:
+    def of(cls, action: Action, *, for_staff: bool = False, **more: object) -> Self:
         derived = {
             "arguments": from_json(action.arguments),
             "status": status_of(action),
             "owner": owner_of(action),
+            "rule": action.rule if for_staff else None,
         }
         return cls.model_validate(vars(action) | derived | more)
 

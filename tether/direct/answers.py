@@ -70,10 +70,10 @@ def quoted(passage: Passage, language: str) -> list[Block]:
 
 
 def asked(ask: Ask, language: str) -> list[Block]:
-    names = ", ".join(map(fields.label, ask.missing))
+    names = ", ".join(map(ask.tool.labels_in(language).field, ask.missing))
     return [TextBlock(text=MISSING.say(language, names=names))]
 
 
 def found(tool: Tool, result: str, language: str) -> list[Block]:
-    shown = fields.show(result, tool.direct or [])
+    shown = fields.show(result, tool.direct or [], tool.labels_in(language))
     return shown and [TextBlock(text=FOUND.say(language)), *shown]

@@ -1,39 +1,34 @@
 """Shows the named fields of a tool's result, and no others."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic_core import from_json
 
 from tether.blocks import Block, ListBlock, TableBlock
+from tether.tools.labels import Labels
 
 MOST_ROWS = 20
 MOST_COLUMNS = 8
 LONGEST_VALUE = 500
 
-_WORD_BREAK = re.compile(r"[_.\-]+|(?<=[a-z0-9])(?=[A-Z])")
 
-
-def label(name: str) -> str:
-    """`orderId` and `order_id` both read as "order id"."""
-    return _WORD_BREAK.sub(" ", name.replace("\0", "")).strip().lower()
-
-
-def show(result: str, names: Sequence[str]) -> list[Block]:
+def show(result: str, names: Sequence[str], labels: Labels) -> list[Block]:
     """A name may be a path, such as `delivery.eta`. A list of records becomes a table."""
     try:
         data = from_json(result)
     except ValueError:
         return []
     if isinstance(data, list):
-        return _table(data, names)
+        return _table(data, names, labels)
     values = {name: value for name in names if (value := _at(data, name)) not in (None, "", [])}
     tables = [value for value in values.values() if _is_records(value)]
-    lines = [f"{label(n)}: {_text(v)}" for n, v in values.items() if not _is_records(v)]
+    lines = [
+        f"{labels.field(n)}: {_text(v, labels)}" for n, v in values.items() if not _is_records(v)
+    ]
     return [
         *([ListBlock(items=lines)] if lines else []),
-        *(block for rows in tables for block in _table(rows, list(rows[0])[:MOST_COLUMNS])),
+        *(block for rows in tables for block in _table(rows, list(rows[0])[:MOST_COLUMNS], labels)),
     ]
 
 
@@ -48,24 +43,26 @@ def _is_records(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(row, dict) for row in value)
 
 
-def _table(records: list[Any], names: Sequence[str]) -> list[Block]:
-    rows = [[_text(_at(record, name)) for name in names] for record in records[:MOST_ROWS]]
+def _table(records: list[Any], names: Sequence[str], labels: Labels) -> list[Block]:
+    rows = [[_text(_at(record, name), labels) for name in names] for record in records[:MOST_ROWS]]
     if not any(map(any, rows)):
         return []
     more = [["…"] * len(names)] if len(records) > MOST_ROWS else []
-    return [TableBlock(columns=[label(name) for name in names], rows=rows + more)]
+    return [TableBlock(columns=[labels.field(name) for name in names], rows=rows + more)]
 
 
-def _text(value: object) -> str:
+def _text(value: object, labels: Labels) -> str:
     match value:
         case None:
             return ""
         case bool():
             return "✓" if value else "✗"
         case list():
-            text = ", ".join(map(_text, value))
+            text = ", ".join(_text(part, labels) for part in value)
         case dict():
-            text = ", ".join(f"{label(name)}: {_text(part)}" for name, part in value.items())
+            text = ", ".join(
+                f"{labels.field(name)}: {_text(part, labels)}" for name, part in value.items()
+            )
         case _:
-            text = str(value).replace("\0", "")
+            text = labels.value(str(value).replace("\0", ""))
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…"

@@ -16,6 +16,7 @@ from tether.plumbing.paging import Page
 EventType = Literal[
     "turn.completed",
     "action.staged",
+    "action.changed",
     "action.finished",
     "conversation.handoff",
     "conversation.message",

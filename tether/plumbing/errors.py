@@ -35,6 +35,10 @@ class TooLarge(Refusal):
     pass
 
 
+class Unavailable(Refusal):
+    pass
+
+
 class TooFast(Refusal):
     def __init__(self, code: str, message: str, retry_after: int) -> None:
         super().__init__(code, message)

@@ -10,7 +10,16 @@ from uuid import UUID
 turn_id: ContextVar[UUID | None] = ContextVar("turn_id", default=None)
 
 # Below a warning, and in pypdf's warnings too, these quote URLs, bodies or documents.
-TALKATIVE = ("httpx2", "httpcore2", "openai", "mcp", "markdown_it", "python_multipart", "alembic")
+TALKATIVE = (
+    "httpx2",
+    "httpcore2",
+    "openai",
+    "mcp",
+    "markdown_it",
+    "python_multipart",
+    "alembic",
+    "celpy",
+)
 
 
 class JsonFormatter(logging.Formatter):

@@ -10,7 +10,7 @@ from tether.plumbing.db import Tx
 from tether.plumbing.errors import Invalid, NotFound, TooLarge
 from tether.plumbing.settings import Settings
 from tether.tenancy import audit
-from tether.tools import rest
+from tether.tools import checks, rest
 from tether.tools.schemas import check_schema
 from tether.tools.tool import Tool
 
@@ -30,6 +30,7 @@ def check_names(tools: Sequence[Tool], settings: Settings) -> None:
     for name, count in Counter(tool.name for tool in tools).items():
         if count > 1:
             raise Invalid("duplicate_tool", f"{count} tools are named `{name}`. Rename them.")
+    checks.check_together(tools)
 
 
 def check_tool(tool: Tool, settings: Settings) -> None:
@@ -47,6 +48,7 @@ def check_tool(tool: Tool, settings: Settings) -> None:
         raise Invalid("invalid_tool", f"Tool `{tool.name}` has both `rest` and `mcp`. Keep one.")
     if tool.rest and (fault := rest.fault(tool, tool.rest)):
         raise Invalid("invalid_tool", f"Tool `{tool.name}`: {fault}")
+    checks.check_rules(tool)
 
 
 def warnings(tools: Sequence[Tool]) -> list[str]:
@@ -63,6 +65,8 @@ def _warnings(tool: Tool) -> Iterator[str]:
             " they can ask for anyone's data. Unless that is public, `bind` the parameter that"
             " names the customer."
         )
+    for name in checks.unknown_arguments(tool):
+        yield f"has an expression with `arguments.{name}`, which is not one of its parameters."
     if tool.bind and "visitor" in tool.audience:
         yield "binds a parameter, so it is never offered to a visitor."
 

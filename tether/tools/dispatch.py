@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 from typing import Any, Literal
 from uuid import UUID
@@ -17,7 +17,7 @@ from tether.plumbing.http import Http, HttpError, Interrupted, Oversized, Respon
 from tether.plumbing.settings import Settings
 from tether.plumbing.signing import signed_headers
 from tether.tenancy.owners import Owner
-from tether.tools import credentials, mcp, rest
+from tether.tools import credentials, guards, mcp, rest
 from tether.tools.tool import Mcp, Rest, Tool
 
 Status = Literal["ok", "refused", "failed", "timeout", "unreachable", "too_large", "blocked"]
@@ -53,6 +53,18 @@ class Attempt:
         """The host may have acted, and did not say so."""
         return self.status in ("failed", "timeout", "too_large")
 
+    @property
+    def is_refusal(self) -> bool:
+        """Of what was asked for, and not of Tether's credential or its pace."""
+        return self.status == "refused" and self.http_status not in (401, 429)
+
+    @property
+    def is_empty(self) -> bool:
+        return self == _empty(self.http_status)
+
+
+NOT_FOUND = Attempt("refused", "Nothing was found.", HTTPStatus.NOT_FOUND.value)
+
 
 @dataclass(frozen=True)
 class Dispatcher:
@@ -73,7 +85,7 @@ class Dispatcher:
         except HttpError as error:
             attempt = Attempt(_status_of(error), str(error))
         metrics.tool_attempts.labels(attempt.status).inc()
-        return attempt
+        return _guarded(invocation, attempt) if invocation.tool.kind == "read" else attempt
 
     async def _post(self, invocation: Invocation, timeout: float) -> Attempt:
         body = to_json(
@@ -112,7 +124,7 @@ class Dispatcher:
             fresh=tool.kind == "write",
         )
         if response.status == HTTPStatus.SEE_OTHER or (response.status < 300 and not response.body):
-            return Attempt("ok", f'{{"http_status":{response.status}}}', response.status)
+            return _empty(response.status)
         return _answered(response.status, secret.hidden_in(readable(response.text)))
 
     async def _call_mcp(self, invocation: Invocation, target: Mcp, timeout: float) -> Attempt:
@@ -125,6 +137,26 @@ class Dispatcher:
             error = secret.hidden_in(readable(str(declined)))[:ERROR_EXCERPT_CHARACTERS]
             return Attempt("failed" if declined.is_in_doubt else "refused", error, declined.status)
         return Attempt("ok", secret.hidden_in(readable(text)))
+
+
+def _guarded(invocation: Invocation, attempt: Attempt) -> Attempt:
+    """What is another's looks the same as what does not exist, and no error quotes the host."""
+    tool, owner = invocation.tool, invocation.owner
+    if not guards.apply_to(tool, owner):
+        return attempt
+    if attempt.status == "ok":
+        try:
+            text = guards.screened(tool, owner, invocation.arguments, attempt.text)
+        except guards.Withheld:
+            return NOT_FOUND
+        return replace(attempt, text=text)
+    if tool.guard and (attempt.is_refusal or attempt.status == "too_large"):
+        return NOT_FOUND
+    return Attempt(attempt.status, "The host did not give a result.", attempt.http_status)
+
+
+def _empty(status: int | None) -> Attempt:
+    return Attempt("ok", f'{{"http_status":{status}}}', status)
 
 
 def read(response: Response) -> Attempt:

@@ -7,8 +7,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictBool
 
+from tether.language.translations import Language, nearest
 from tether.plumbing.shape import Shape
 from tether.tenancy.owners import Owner, OwnerKind
+from tether.tools.labels import Labels
+from tether.tools.rules import Allowance, Expression, Filter, Lookup, Path, Rule, Sentence
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
@@ -56,6 +59,14 @@ class Tool(Shape):
     deep_analysis_only: StrictBool = False
     direct: list[str] | None = None
     bind: dict[str, Literal["owner.id"]] = {}
+    guard: Expression | None = None
+    filter: Filter | None = None
+    hide: list[Path] = Field(default=[], max_length=100)
+    lookup: Lookup | None = None
+    rules: list[Rule] = Field(default=[], max_length=50)
+    allowances: list[Allowance] = Field(default=[], max_length=10)
+    summary: dict[Language, Sentence] = Field(default={}, max_length=20)
+    labels: dict[Language, Labels] = Field(default={}, max_length=20)
     # With neither, the tool is called by a signed POST.
     rest: Rest | None = None
     mcp: Mcp | None = None
@@ -64,6 +75,9 @@ class Tool(Shape):
     def is_open_to(self, owner: OwnerKind) -> bool:
         # Nobody vouches for a visitor, so there is no id to bind.
         return owner in self.audience and not (owner == "visitor" and self.bind)
+
+    def labels_in(self, language: str) -> Labels:
+        return nearest(self.labels, language) or Labels()
 
     @property
     def open_parameters(self) -> dict[str, Any]:

@@ -25,7 +25,8 @@ async def judge(
     tx: Tx, prices: Prices, settings: Settings, turn: OpenTurn, understanding: Understanding
 ) -> Verdict:
     if stop := _free_outcome(turn, understanding):
-        return Verdict(stop=stop)
+        rechecked = understanding.rechecked(turn.profile) if stop == "action_decided" else []
+        return Verdict(stop=stop, rechecks=[action.tool for action in rechecked])
     limits = limits_of(turn.tenant)
     is_counted = not await _mark_counted(tx, turn, True)
     meter = await (meters.read(tx) if is_counted else meters.count_turn(tx, limits))

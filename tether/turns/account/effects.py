@@ -1,13 +1,17 @@
 """What an answer does as it commits: a handoff, a decision, or staging and replacing writes."""
 
 from dataclasses import dataclass, replace
+from uuid import UUID
 
+from models.contracts.turn import RECHECK_ROUND
 from models.tables.conversations import Conversation
-from tether.actions import dialogue, staging
+from tether.actions import dialogue
 from tether.actions.consent import Decision
 from tether.actions.dialogue import Dialogue
-from tether.actions.notices import WITHDRAWN
+from tether.actions.notices import DENIED, WITHDRAWN
+from tether.actions.staging import Staging
 from tether.actions.views import ActionView
+from tether.actions.writes import Verdict
 from tether.blocks import TextBlock
 from tether.conversations import handoff, messages
 from tether.plumbing.db import Tx
@@ -15,8 +19,9 @@ from tether.staff import notices as staff
 from tether.turns import notices
 from tether.turns.account.wording import Wording
 from tether.turns.loop import own_tools, results
+from tether.turns.loop.results import Result
 from tether.turns.route.understanding import Understanding
-from tether.turns.scratch import OpenTurn
+from tether.turns.scratch import OpenTurn, result_key
 
 
 @dataclass(frozen=True)
@@ -46,24 +51,26 @@ class Effects:
         # A yes that was sent before the question was asked is not an answer to it.
         understanding = self.understanding
         decision = (understanding.is_reply and understanding.decision) or Decision()
+        looked_up = {
+            action.id: result.findings
+            for index, action in enumerate(understanding.rechecked(self.turn.profile))
+            if (result := self.turn.find(result_key(RECHECK_ROUND, index), Result))
+            if result.findings
+        }
         blocks, actions, has_decided = await self._dialogue.respond(
-            understanding.shown_actions, decision
+            understanding.shown_actions, decision, looked_up
         )
         return Wording("action_decided" if has_decided else "direct", blocks), actions
 
     async def _stage(self, wording: Wording, ttl: float) -> tuple[Wording, list[ActionView]]:
-        turn, understanding = self.turn, self.understanding
-        proposed = [staging.build(self.conversation, turn.id, each, ttl) for each in wording.staged]
-        staged = await staging.stage(self.tx, proposed, dry_run=turn.row.evaluation)
-        old = staging.replaced(
-            understanding.actions, staged, understanding.shown, understanding.prompt
-        )
-        withdrawn = [each.result.withdrawn for each in results.of_turn(turn)]
-        withdrawn += [await self._dialogue.withdraw(action) for action in old]
+        staged, denials, replaced = await self._rule_on(wording, ttl)
+        withdrawn = [each.result.withdrawn for each in results.of_turn(self.turn)]
+        withdrawn += [await self._dialogue.withdraw(action) for action in replaced]
         ended = {each.id: each for each in withdrawn if each and each.status == "rejected"}
         asked = staged or [each for each in await self._still_open(wording) if each.id not in ended]
         blocks = [
             *wording.blocks,
+            *denials,
             *(
                 TextBlock(text=WITHDRAWN.say(self._language, summary=each.summary))
                 for each in ended.values()
@@ -71,6 +78,26 @@ class Effects:
             *dialogue.ask(asked, self._language, after_model=wording.reply is not None),
         ]
         return replace(wording, blocks=blocks), [*asked, *ended.values()]
+
+    async def _rule_on(
+        self, wording: Wording, ttl: float
+    ) -> tuple[list[ActionView], list[TextBlock], list[ActionView]]:
+        """What is staged, why the rest is not, and the earlier actions that it replaces."""
+        staging = Staging(self.tx, self.conversation, self.turn.id, ttl, self.turn.row.evaluation)
+        staged: dict[UUID, ActionView] = {}
+        superseded: dict[UUID, ActionView] = {}
+        denials = []
+        for write, findings in wording.staged:
+            earlier = {action.id: action for action in self.understanding.superseded_by(write)}
+            match await staging.stage(write, findings, earlier.keys() - staged.keys()):
+                case ActionView() as action:
+                    staged[action.id] = action
+                    superseded |= earlier
+                case Verdict(reason=reason):
+                    text = DENIED.say(self._language, summary=findings.words.summary, reason=reason)
+                    denials.append(TextBlock(text=text))
+        replaced = [action for action in superseded.values() if action.id not in staged]
+        return list(staged.values()), denials, replaced
 
     async def _still_open(self, wording: Wording) -> list[ActionView]:
         """After "why?" or "how much?" it is asked again, so that a yes still answers it."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from models.contracts.turn import DIRECT_ROUND, Outcome
 from tether import blocks
-from tether.actions.staging import Write
+from tether.actions.writes import Findings, Write
 from tether.blocks import Block, TextBlock
 from tether.claims import links
 from tether.claims.check import Unknown
@@ -15,6 +15,7 @@ from tether.llm.exchange import Reply
 from tether.turns import notices
 from tether.turns.ground import Grounding
 from tether.turns.loop import direct, requests, results
+from tether.turns.loop.proposals import write_of
 from tether.turns.loop.results import Called
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import GROUNDING, OpenTurn, reply_key
@@ -24,7 +25,7 @@ from tether.turns.scratch import GROUNDING, OpenTurn, reply_key
 class Wording:
     outcome: Outcome
     blocks: Sequence[Block] = ()
-    staged: Sequence[Write] = ()
+    staged: Sequence[tuple[Write, Findings]] = ()
     passages: Sequence[Passage] = ()
     reply: Reply | None = None  # The model's last, when the words are the model's.
     unknown: Unknown = field(default_factory=Unknown)  # What they claim without grounds.
@@ -88,6 +89,8 @@ def _direct(turn: OpenTurn, understanding: Understanding) -> Wording | None:
             if staged := _staged(turn, called):
                 return Wording("direct", staged=staged)
             result, passages = called[0].result, turn.need(GROUNDING, Grounding).passages
+            if result.reason:
+                return Wording("direct", [TextBlock(text=result.reason)])
             if result.status == "ok" and (found := answers.found(tool, result.text, language)):
                 return Wording("direct", found)
             # "What does delivery cost?" reads as a search for a product, and a document answers it.
@@ -102,9 +105,8 @@ def _quoted(quote: answers.Quote, language: str) -> Wording:
     return Wording("direct", answers.quoted(quote.passage, language), passages=[quote.passage])
 
 
-def _staged(turn: OpenTurn, called: list[Called]) -> list[Write]:
-    return [
-        Write(turn.profile.tools[each.tool], each.result.arguments or {})
-        for each in called
-        if each.result.status == "staged"
-    ]
+def _staged(turn: OpenTurn, called: list[Called]) -> list[tuple[Write, Findings]]:
+    staged = [each for each in called if each.result.status == "staged"]
+    writes = [write_of(turn, turn.profile.tools[c.tool], c.result.arguments or {}) for c in staged]
+    # A turn that began on a release without rules has no findings.
+    return [(w, c.result.findings or w.examine()) for w, c in zip(writes, staged, strict=True)]

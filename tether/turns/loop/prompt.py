@@ -89,7 +89,9 @@ def _note(understanding: Understanding) -> str | None:
 def _action(action: ActionView) -> str:
     reason = f", because {_quoted(action.reason)}" if action.reason else ""
     named = f", action_id {action.id}" if action.status == "pending" else ""
-    summary = shorten(action.summary, LONGEST_SUMMARY, placeholder=" …")
+    # A summary in the business's own words may leave out the ids that a next step needs.
+    exact = f"{action.tool} {_quoted(action.arguments)}" if action.title else action.summary
+    summary = shorten(exact, LONGEST_SUMMARY, placeholder=" …")
     return f"{summary}: {action.status}{reason}{named}"
 
 

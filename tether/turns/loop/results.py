@@ -1,14 +1,16 @@
 """What came of each call of a tool."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel
 
 from models.contracts.turn import DIRECT_ROUND
 from tether.actions.views import ActionView
+from tether.actions.writes import Findings
 from tether.knowledge.retrieval import Passage
 from tether.llm.exchange import Call, Reply
+from tether.tools.dispatch import Attempt
 from tether.turns.loop.own_tools import OWN_TOOLS
 from tether.turns.scratch import OpenTurn, reply_key, result_key
 
@@ -23,10 +25,25 @@ class Result(BaseModel, frozen=True):
     ms: int = 0
     http_status: int | None = None
     arguments: dict[str, Any] | None = None  # As validated and bound.
+    is_worth_retrying: bool = False
+    # Of a write.
+    findings: Findings | None = None
+    reason: str | None = None  # Why it is denied.
     # What Tether's own tools found or did.
     passages: list[Passage] = []
     found_tools: list[str] = []
     withdrawn: ActionView | None = None
+
+    @classmethod
+    def of(cls, attempt: Attempt, arguments: dict[str, Any]) -> Self:
+        return cls(
+            status=attempt.status,
+            text=attempt.text if attempt.status == "ok" else f"Error: {attempt.text}",
+            attempts=1,
+            http_status=attempt.http_status,
+            arguments=arguments,
+            is_worth_retrying=attempt.is_worth_retrying,
+        )
 
 
 NOT_RUN = Result(

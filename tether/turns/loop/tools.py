@@ -6,7 +6,7 @@ from uuid import uuid5
 
 from pydantic_core import from_json
 
-from models.contracts.turn import CALL_ATTEMPTS, FailedToolCall, ToolCall
+from models.contracts.turn import CALL_ATTEMPTS, RECHECK_ROUND, FailedToolCall, ToolCall
 from tether.llm.exchange import Reply
 from tether.plumbing.errors import TryAgain
 from tether.plumbing.settings import Settings
@@ -14,6 +14,7 @@ from tether.tools import schemas
 from tether.tools.dispatch import Dispatcher, Invocation
 from tether.turns.loop import own_tools
 from tether.turns.loop.own_calls import OwnCalls
+from tether.turns.loop.proposals import Proposals, write_of
 from tether.turns.loop.results import NOT_RUN, Result
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import UNDERSTANDING, OpenTurn, OpenTurns, reply_key, result_key
@@ -24,26 +25,31 @@ NOT_JSON = object()
 # A retry needs at least this long before the deadline.
 RETRY_SECONDS = 1
 
-STAGED = (
-    "Staged, not run: nothing has happened yet. It runs only if {approver} approves it, and Tether"
-    " asks for that under your answer. Say briefly that it awaits approval, and give no result."
-)
-
 
 @dataclass(frozen=True)
 class Tools:
     turns: OpenTurns
     dispatcher: Dispatcher
     own_calls: OwnCalls
+    proposals: Proposals
     settings: Settings
 
     async def call(self, step: ToolCall, attempt: int) -> Result:
         """One attempt, unless an earlier one has left a result. Raises TryAgain."""
         key = result_key(step.round, step.index)
         turn = await self.turns.load(step, [UNDERSTANDING, reply_key(step.round), key])
-        return turn.find(key, Result) or await self.turns.keep(
-            turn, key, await self._run(turn, step, attempt)
-        )
+        if kept := turn.find(key, Result):
+            return kept
+        began = time.monotonic()
+        result = await self._run(turn, step)
+        if result.attempts:
+            ms = round((time.monotonic() - began) * 1000)
+            result = result.model_copy(update={"attempts": attempt, "ms": ms})
+        if result.is_worth_retrying and step.seconds_left() > RETRY_SECONDS:
+            # If no attempt follows, the model is told this. The host's words cannot go by Temporal.
+            await self.turns.keep(turn, _failure_key(step, attempt), result)
+            raise TryAgain(result.status)
+        return await self.turns.keep(turn, key, result)
 
     async def give_up(self, step: FailedToolCall) -> Result:
         """Fixes the result of a call whose attempts have run out, so no late one can change it."""
@@ -58,10 +64,12 @@ class Tools:
             result = Result(status="timeout", text=text, attempts=attempts, ms=step.ms)
         return await self.turns.keep(turn, result_key(step.round, step.index), result)
 
-    async def _run(self, turn: OpenTurn, step: ToolCall, attempt: int) -> Result:
-        call = turn.need(reply_key(step.round), Reply).calls[step.index]
-        if turn.is_handed_off:
+    async def _run(self, turn: OpenTurn, step: ToolCall) -> Result:
+        if turn.is_handed_off or (seconds := min(step.seconds, step.seconds_left())) <= 0:
             return NOT_RUN
+        if step.round == RECHECK_ROUND:
+            return await self.proposals.recheck(turn, step.index, seconds)
+        call = turn.need(reply_key(step.round), Reply).calls[step.index]
         try:
             arguments = from_json(call.arguments.strip() or "{}", allow_inf_nan=False)
         except ValueError:
@@ -76,17 +84,14 @@ class Tools:
         if problems := schemas.problems(tool.parameters, arguments):
             return _invalid(problems)
         if tool.kind == "write":
-            text = STAGED.format(
-                approver="a member of staff" if tool.approval == "staff" else "the user"
-            )
-            return Result(status="staged", text=text, arguments=arguments)
+            return await self.proposals.propose(turn, write_of(turn, tool, arguments), seconds)
         # The arguments are in the key: a turn that begins again may put another call in this place.
         key = uuid5(turn.id, f"{step.round}:{step.index}:{call.name}:{call.arguments}")
         session_id = turn.conversation.session_id
         invocation = Invocation(
             turn.tenant, tool, arguments, turn.owner, session_id, turn.id, str(key)
         )
-        return await self._read(turn, step, attempt, invocation)
+        return Result.of(await self.dispatcher.send(invocation, seconds), arguments)
 
     async def _run_own(self, turn: OpenTurn, name: str, arguments: object) -> Result:
         understanding = turn.need(UNDERSTANDING, Understanding)
@@ -101,27 +106,6 @@ class Tools:
             return _invalid(f"`{parameter}` must be some text")
         result = await self.own_calls.run(turn, understanding, name, argument)
         return result.model_copy(update={"attempts": 1, "arguments": {parameter: argument}})
-
-    async def _read(
-        self, turn: OpenTurn, step: ToolCall, attempt: int, invocation: Invocation
-    ) -> Result:
-        if (seconds := min(step.seconds, step.seconds_left())) <= 0:
-            return NOT_RUN
-        began = time.monotonic()
-        tried = await self.dispatcher.send(invocation, seconds)
-        result = Result(
-            status=tried.status,
-            text=tried.text if tried.status == "ok" else f"Error: {tried.text}",
-            attempts=attempt,
-            ms=round((time.monotonic() - began) * 1000),
-            http_status=tried.http_status,
-            arguments=invocation.arguments,
-        )
-        if tried.is_worth_retrying and step.seconds_left() > RETRY_SECONDS:
-            # If no attempt follows, the model is told this. The host's words cannot go by Temporal.
-            await self.turns.keep(turn, _failure_key(step, attempt), result)
-            raise TryAgain(tried.status)
-        return result
 
 
 def _failure_key(step: ToolCall, attempt: int) -> str:

@@ -6,8 +6,10 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from tether.actions import replacing
 from tether.actions.consent import Decision
 from tether.actions.views import ActionView
+from tether.actions.writes import Write
 from tether.knowledge import retrieval
 from tether.language.detection import detect
 from tether.language.reply import reply_language, requested_language
@@ -61,6 +63,18 @@ class Understanding(BaseModel, frozen=True):
     def shown_actions(self) -> list[ActionView]:
         by_id = {action.id: action for action in self.actions}
         return [by_id[each] for each in self.shown if each in by_id]
+
+    def rechecked(self, profile: Profile) -> list[ActionView]:
+        """The actions that the message approves, of those whose tool has a lookup."""
+        return [
+            action
+            for place, action in enumerate(self.shown_actions)
+            if self.decision and place in self.decision.approved and action.status == "pending"
+            if (tool := profile.tools.get(action.tool)) and tool.lookup
+        ]
+
+    def superseded_by(self, write: Write) -> list[ActionView]:
+        return replacing.superseded(self.actions, write, self.shown, self.prompt)
 
     def asked(self) -> list[str]:
         """What the owner has said on this subject, newest first."""

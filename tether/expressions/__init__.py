@@ -1,0 +1,1 @@
+"""The CEL expressions of guards, rules and summaries."""
