@@ -22,6 +22,7 @@ PROMPTS = {
 DELIVERIES = ("wait", "stream", "async")
 APPROVALS = ("confirm", "yes")
 REFUSALS = ("reject", "no", "leave")
+PLANS = ("starter", "growth", "scale")
 PLENTY = 10**6
 LARGEST_CREDIT = Decimal(50)  # By a rule.
 CREDITS = (Decimal("49.90"), LARGEST_CREDIT, Decimal("0.10"), Decimal("50.01"))
@@ -65,7 +66,7 @@ class Errand:
     decision: str | None
     delivery: str
     resends: bool  # Sends each message again, even after its answer.
-    credit: Decimal  # What the model asks for, if that is the errand.
+    credit: Decimal = Decimal(0)  # What the model asks for, if that is the errand.
 
     # The customer's record.
     messages: list[Message] = field(default_factory=list)
@@ -111,8 +112,7 @@ def dealt(seed: str, cards: Sequence[T]) -> Iterator[T]:
 def write(seed: int, turns: int) -> Record:
     half_a_share = turns // 10
     shops = [
-        *(Shop(plan, plan) for plan in ("starter", "growth")),
-        Shop("tight allowance", "scale", allowance=Decimal(turns // 2)),
+        *(Shop(plan, plan, allowance=Decimal(turns // 2)) for plan in PLANS),
         Shop("tight budget", "starter", budget=half_a_share * STARTER_TURN_USD),
         Shop("tight quota", "starter", quota=half_a_share),
     ]

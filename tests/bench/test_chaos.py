@@ -8,7 +8,15 @@ import pytest
 
 from bench.chaos import script, verdict
 from bench.chaos.run import run
-from bench.chaos.script import IDEMPOTENT_WRITE, PLAIN_WRITE, Errand, Message, Record, Shop
+from bench.chaos.script import (
+    IDEMPOTENT_WRITE,
+    PLAIN_WRITE,
+    RULED_WRITE,
+    Errand,
+    Message,
+    Record,
+    Shop,
+)
 
 
 @pytest.mark.timeout(600)
@@ -27,7 +35,7 @@ def saying(said, **changes):
     return {"messages": [replace(Message("Hi", "wait", 1, {"turn"}, said, said), **changes)]}
 
 
-SHOP = Shop("shop", "starter", budget=Decimal(2), quota=1)
+SHOP = Shop("shop", "starter", budget=Decimal(2), quota=1, allowance=Decimal(49))
 DONE = Errand(
     order=1,
     shop=SHOP,
@@ -75,6 +83,9 @@ def charges(*errands, **fields):
         ({"booked": Decimal(2), "dearest_call": Decimal("0.5"), "kills": 1}, ["spend overbooked"]),
         ({"replies": Counter({True: 2})}, ["calls bought twice"]),
         ({"replies": Counter({True: 2}), "kills": 1}, []),
+        ({"saw_anothers": True}, ["others' data in a prompt"]),
+        ({"tool": RULED_WRITE, "credit": Decimal(50)}, ["allowances passed"]),
+        ({"tool": RULED_WRITE, "credit": Decimal(51)}, ["rules passed", "allowances passed"]),
         ({"surprises": ["500"]}, ["unexpected responses"]),
     ],
 )

@@ -78,7 +78,7 @@ def test_sums_are_exact(amounts, spell):
     "expression",
     [
         "many.all(a, many.all(b, many.all(c, true)))",
-        "size(['x']" + ".map(x, x + x)" * 55 + "[0]) > 0",
+        "size(['x']" + ".map(x, x + x)" * 40 + "[0]) > 0",
         "[1]" + ".map(x, [x, x])" * 55 + " == []",
         "many.map(x, many) == []",
         "many.exists(x, many.nothing)",

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 
 from celpy.celtypes import BoolType, MapType, TimestampType
 from celpy.evaluation import Activation, CELEvalError, Evaluator
+from lark import Tree
 
 from models.tables.base import now
 from tether.expressions import values
@@ -16,6 +17,7 @@ from tether.tenancy.owners import Owner
 T = TypeVar("T")
 
 STEPS = 100_000  # For all that is evaluated in one scope: a value, or 100 characters, is one.
+_SIGNS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "in": "in"}
 _FUNCTIONS = Activation(functions=values.FUNCTIONS)
 
 
@@ -78,10 +80,10 @@ class _Budget:
     left = STEPS
 
     def spend_on(self, value: object) -> None:
-        self.left -= 1 + (len(value) // 100 if isinstance(value, str | bytes) else 0)
+        self.left -= 1 + len(value) // 100 if isinstance(value, (str, bytes)) else 1
         if self.left < 0:
             raise Unevaluable(f"it takes more than {STEPS:,} steps")
-        if isinstance(value, list | dict):
+        if isinstance(value, (list, dict)):
             for part in value.values() if isinstance(value, dict) else value:
                 self.spend_on(part)
 
@@ -106,16 +108,25 @@ class _Evaluator(Evaluator):
         self._variables = {**self._variables, **values}
         return self
 
-    def ident_value(self, name: str, root_scope: bool = False) -> Any:
-        return self._variables[name]
+    def visit(self, tree: Node) -> Any:
+        return getattr(self, tree.data)(tree)
 
     def visit_children(self, tree: Node) -> list[Any]:
-        operands = [
-            CELEvalError(each.args[0]) if isinstance(each, CELEvalError) else each
-            for each in super().visit_children(tree)
-        ]
-        self._budget.spend_on(operands)
+        operands = []
+        for child in tree.children:
+            value = self.visit(child) if isinstance(child, Tree) else child
+            self._budget.spend_on(value)
+            operands.append(CELEvalError(value.args[0]) if type(value) is CELEvalError else value)
         return operands
+
+    def ident(self, tree: Node) -> Any:
+        return self._variables[str(tree.children[0])]
+
+    def relation(self, tree: Node) -> Any:
+        """The library's own spends most of its time on hashing type annotations."""
+        [left], right = self.visit_children(tree)
+        sign = _SIGNS[tree.children[0].data.removeprefix("relation_")]
+        return values.FUNCTIONS[f"_{sign}_"](left, right)
 
     def member_dot(self, tree: Node) -> Any:
         whole, name = self.visit(tree.children[0]), str(tree.children[1])

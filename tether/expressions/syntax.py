@@ -41,13 +41,17 @@ def parse(text: str) -> Node:
         rest = text[position : position + 20]
         raise Fault(f"it cannot be read: `{rest}`" if rest else "it is empty", position) from None
     for node in tree.iter_subtrees():  # Children come first.
-        node.children = [_past(child) for child in node.children]
+        node.children = [_shortened(child) for child in node.children]
     return tree
 
 
-def _past(child: Any) -> Any:
-    is_passing = isinstance(child, Tree) and child.data in _PASSING and len(child.children) == 1
-    return child.children[0] if is_passing else child
+def _shortened(child: Any) -> Any:
+    match child:
+        case Tree(data="primary", children=[Tree(data="ident" | "literal") as only]):
+            return only
+        case Tree(children=[only]) if child.data in _PASSING:
+            return only
+    return child
 
 
 def check(text: str, variables: Collection[str]) -> None:
@@ -77,7 +81,7 @@ def _faults(node: Node, variables: Collection[str], depth: int) -> Iterator[Faul
             yield at(name, f"`{name}` is not known here. Use {', '.join(variables)}")
         case "member_dot_arg", [target, Token() as name, *given] if name in MACROS:
             match given[0].children if given else []:
-                case [Tree(data="primary", children=[Tree(data="ident", children=[each])]), body]:
+                case [Tree(data="ident", children=[each]), body]:
                     yield from _faults(target, variables, depth - 1)
                     yield from _faults(body, [*variables, str(each)], depth - 1)
                 case _:

@@ -56,9 +56,9 @@ def to_json(value: Any) -> Any:
 
 def number(value: object) -> Decimal:
     match value:
-        case BoolType():
-            exact = None
-        case Decimal() | int() | float():
+        case Decimal():
+            exact: Decimal | None = value
+        case int() | float() if not isinstance(value, BoolType):
             exact = Decimal(str(value))
         case str() if amount := _AMOUNT.fullmatch(value):
             exact = Decimal(amount[1])
@@ -139,8 +139,9 @@ def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
     """A failure becomes CEL's error value, which `||`, `&&` and `has` know how to absorb."""
 
     def call(*operands: Any) -> Any:
-        if failed := [each for each in operands if isinstance(each, CELEvalError)]:
-            return failed[0]
+        for operand in operands:
+            if isinstance(operand, CELEvalError):
+                return operand
         try:
             value = function(*operands)
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
