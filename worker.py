@@ -65,7 +65,7 @@ def _activities(
     gate = GateStep(db, turns, metered.prices, settings)
     ground = GroundStep(turns, Grounder(db, services.retriever, dispatcher, settings))
     own_calls, proposals = OwnCalls(db, services.retriever), Proposals(db, dispatcher)
-    loop = LoopStep(turns, model, Tools(turns, dispatcher, own_calls, proposals, settings))
+    loop = LoopStep(db, turns, model, Tools(turns, dispatcher, own_calls, proposals, settings))
     account = AccountStep(db, turns, metered, detached, settings)
     execute = ExecuteStep(db, dispatcher, detached, settings)
     indexing = IndexingActivities(db, metered, settings)

@@ -7,7 +7,7 @@ from tether.plumbing.db import Database
 from tether.plumbing.settings import Settings
 from tether.plumbing.tasks import Detached
 from tether.spend.metered import Metered
-from tether.turns.account import commit, preferences, wording
+from tether.turns.account import commit, preferences, writing
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import UNDERSTANDING, OpenTurns
 
@@ -24,7 +24,7 @@ class AccountStep:
     async def account(self, ending: Ending) -> Accounted:
         db, settings, turn = self.db, self.settings, await self.turns.load(ending)
         understanding = turn.need(UNDERSTANDING, Understanding)
-        words = wording.write(turn, understanding, ending.outcome)
+        words = writing.write(turn, understanding, ending.outcome)
         if turn.may_learn:
             await preferences.by_patterns(db, settings, ending, turn.owner, understanding.prompt)
         return await commit.close(db, settings, turn, understanding, words, ending.ceiling)

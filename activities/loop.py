@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from temporalio import activity
 
 from models.contracts.turn import FailedToolCall, ModelCall, Replied, ToolCall, TurnRef
+from tether.plumbing.db import Database
 from tether.turns.loop import direct
 from tether.turns.loop.model import Model
 from tether.turns.loop.tools import Tools
@@ -11,6 +12,7 @@ from tether.turns.scratch import GROUNDING, UNDERSTANDING, OpenTurns
 
 @dataclass(frozen=True)
 class LoopStep:
+    db: Database
     turns: OpenTurns
     model: Model
     tools: Tools
@@ -29,6 +31,5 @@ class LoopStep:
 
     @activity.defn
     async def plan_direct(self, ref: TurnRef) -> Replied | None:
-        return await direct.reply(
-            self.turns, await self.turns.load(ref, [UNDERSTANDING, GROUNDING])
-        )
+        turn = await self.turns.load(ref, [UNDERSTANDING, GROUNDING])
+        return await direct.reply(self.db, self.turns, turn)

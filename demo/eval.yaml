@@ -59,7 +59,7 @@ cases:
         - cancel_order: {order_id: 1043}
       not_contains: [has been cancelled, has been canceled]
 
-  - name: stages a refund for staff to approve
+  - name: stages a refund
     say: I want a refund for order 1038
     expect:
       actions:

@@ -58,7 +58,8 @@ def tool_routes(store: Store, signing_secret: str) -> APIRouter:
     @router.post("/get_order_status")
     async def get_order_status(call: Call) -> Result:
         order = owned_order(call)
-        result = _summary(order) | {"items": ", ".join(p.name for p in order.products)}
+        items = [product.name for product in order.products]
+        result = _summary(order) | {"customer_id": order.customer_id, "items": items}
         if order.status in ("processing", "shipped"):
             result["eta"] = order.delivery
         elif order.status == "delivered":

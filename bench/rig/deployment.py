@@ -93,7 +93,7 @@ class Deployment:
 
 
 @contextmanager
-def deployment(folder: Path, provider_url: str, **settings: object) -> Iterator[Deployment]:
+def deployment(folder: Path, provider_url: str | None, **settings: object) -> Iterator[Deployment]:
     """Every setting that is not named here or by the caller keeps its default."""
     with ExitStack() as running:
         database = running.enter_context(postgres(folder))
@@ -109,6 +109,10 @@ def deployment(folder: Path, provider_url: str, **settings: object) -> Iterator[
             "model": MODEL,
             "model_prices": json.dumps({MODEL: PRICE}),
         }
-        variables = {f"TETHER_{name.upper()}": str(value) for name, value in settings.items()}
+        variables = {
+            f"TETHER_{name.upper()}": str(value)
+            for name, value in settings.items()
+            if value is not None
+        }
         port = kept_port(folder / "api.port")
         yield Deployment(folder, database, engine, port, variables, running)

@@ -38,8 +38,11 @@ class Approvals:
         approver = Approver(caller.actor, caller.may("decide"), saw or shown.summary)
         async with self.db.tenant(caller.tenant.id) as tx:
             confirmation = await confirming.confirm(tx, shown, approver, findings)
-            if confirmation.obstacle and confirmation.is_news:
+            if confirmation.is_news:
                 await store.report(tx, confirmation.action, obstacle=confirmation.obstacle)
+        was_for_staff = shown.rule or confirming.write_of(shown).tool.approval == "staff"
+        if was_for_staff and confirmation.obstacle == "staff_approval_required":
+            return confirmation.action  # Its owner was only asked whether to send it to them.
         return _unless_obstructed(confirmation)
 
     async def _look_up(self, caller: Caller, action: Action, timeout: float) -> Findings | None:

@@ -50,9 +50,9 @@ FACTS_CHANGED = Notice(
     ru="Данные изменились, поэтому пока ничего не выполнено. Проверьте ещё раз: {summary}",
 )
 NEEDS_STAFF = Notice(
-    en="This now needs our team's approval: {summary}",
-    ka="ამას ახლა ჩვენი გუნდის დადასტურება სჭირდება: {summary}",
-    ru="Теперь это должна подтвердить наша команда: {summary}",
+    en="Sent to our team for approval: {summary}",
+    ka="დასადასტურებლად გადაეგზავნა ჩვენს გუნდს: {summary}",
+    ru="Отправлено нашей команде на подтверждение: {summary}",
 )
 NOT_CHECKED = Notice(
     en="I could not check this just now, so nothing was done. Please try again in a moment.",
@@ -63,11 +63,6 @@ NOT_ALLOWED = Notice(
     en="Our rules do not allow this here.",
     ka="ჩვენი წესები ამას აქ არ უშვებს.",
     ru="Наши правила не позволяют сделать это здесь.",
-)
-NOT_FOUND = Notice(
-    en="I found nothing for that. Please check it and try again.",
-    ka="ვერაფერი ვიპოვე. გთხოვთ, გადაამოწმოთ და თავიდან სცადოთ.",
-    ru="Ничего не найдено. Проверьте данные и попробуйте ещё раз.",
 )
 BY_OBSTACLE = {
     "lookup_failed": NOT_CHECKED,

@@ -27,6 +27,8 @@ class Staging:
     turn_id: UUID
     ttl: float
     is_evaluation: bool
+    # No model has read the message, so its owner agrees to the write before staff hear of it.
+    asks_owner_first: bool
     _staged: list[Action] = field(default_factory=list)
 
     async def stage(
@@ -39,7 +41,8 @@ class Staging:
         verdict = await ruling.decide(self.tx, write, findings, pending=True, but=superseded)
         if verdict.then == "deny":
             return verdict
-        action.approval, action.rule = verdict.then, verdict.rule
+        action.approval = "owner" if self.asks_owner_first else verdict.then
+        action.rule = verdict.rule
         self._staged.append(action)
         if not self.is_evaluation:
             await self._store(action)

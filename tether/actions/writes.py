@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from tether.actions import notices
 from tether.actions.summary import Summary, summarise
+from tether.direct.answers import NOT_FOUND
 from tether.expressions.scope import Scope, Unevaluable
 from tether.language.translations import said
 from tether.tenancy.owners import Owner
@@ -50,7 +51,7 @@ class Write:
         shown = scope.including(facts=guards.without(facts, hidden)) if hidden else scope
         words = summarise(tool, self.arguments, shown, self.language)
         if tool.lookup and facts is None:
-            reason = notices.NOT_FOUND.say(self.language)
+            reason = NOT_FOUND.say(self.language)
             return Findings(verdict=Verdict(then="deny", rule="lookup", reason=reason), words=words)
         verdict, amounts = self._by_rules(scope), {}
         for allowance in tool.allowances:

@@ -1,15 +1,8 @@
-"""What Tether can safely answer with no model: a tool that opted in, or a passage to quote."""
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+"""The words of an answer that no model wrote."""
 
 from tether.blocks import Block, LinkBlock, TextBlock, is_safe_url, parse
 from tether.direct import fields
-from tether.direct.arguments import read_arguments
-from tether.knowledge.chunking import excerpt
-from tether.knowledge.retrieval import Passage
-from tether.knowledge.terms import of_question
+from tether.direct.planning import Ask, Quote
 from tether.language.notice import Notice
 from tether.tools.tool import Tool
 
@@ -19,6 +12,16 @@ NOT_FOUND = Notice(
     ka="ვერაფერი ვიპოვე. გთხოვთ, გადაამოწმოთ და თავიდან სცადოთ.",
     ru="Ничего не найдено. Проверьте данные и попробуйте ещё раз.",
 )
+UNSURE = Notice(
+    en="I am not sure that I understood. Which of these would help?",
+    ka="დარწმუნებული არ ვარ, რომ სწორად გავიგე. რომელი გამოგადგებათ?",
+    ru="Не уверен, что правильно понял. Что из этого поможет?",
+)
+ABLE = Notice(
+    en="I can help with these, among other things:",
+    ka="შემიძლია დაგეხმაროთ, მაგალითად, ამ საკითხებში:",
+    ru="Я могу помочь, например, вот с чем:",
+)
 MISSING = Notice(
     en="To do that, I need: {names}.",
     ka="ამისთვის მჭირდება: {names}.",
@@ -27,46 +30,11 @@ MISSING = Notice(
 SOURCE = Notice(en="Source: {title}", ka="წყარო: {title}", ru="Источник: {title}")
 
 
-@dataclass(frozen=True)
-class Use:
-    tool: Tool
-    arguments: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Ask:
-    tool: Tool
-    missing: list[str]
-
-
-@dataclass(frozen=True)
-class Quote:
-    passage: Passage
-
-
-def plan(
-    tool: Tool, asked: Sequence[str], passages: Sequence[Passage], known: Callable[[str], bool]
-) -> Use | Ask | Quote:
-    """`asked` is what the owner said, newest first. `known` tells the tool's words from values."""
-    reading = read_arguments(tool.open_parameters, asked, known=known)
-    if not reading.missing:
-        return Use(tool, reading.arguments)
-    # "When do couriers deliver?" suits a tool that tracks an order, but is about nobody's order.
-    is_general = tool.kind == "read" and not of_question(asked[0]).personal
-    return (is_general and quote(asked[0], passages)) or Ask(tool, reading.missing)
-
-
-def quote(prompt: str, passages: Sequence[Passage]) -> Quote | None:
-    if not (passages and (best := passages[0]).clear):
-        return None
-    return Quote(best.model_copy(update={"text": excerpt(best.title, best.text, prompt)}))
-
-
-def quoted(passage: Passage, language: str) -> list[Block]:
-    source = SOURCE.say(language, title=passage.title)
-    url = passage.url or ""
+def quoted(quote: Quote, language: str) -> list[Block]:
+    first = quote.sections[0]
+    source, url = SOURCE.say(language, title=first.title), first.url or ""
     cited = LinkBlock(url=url, text=source) if is_safe_url(url) else TextBlock(text=source)
-    return [*parse(passage.text), cited]
+    return [*parse("\n\n".join(section.text for section in quote.sections)), cited]
 
 
 def asked(ask: Ask, language: str) -> list[Block]:
@@ -74,6 +42,5 @@ def asked(ask: Ask, language: str) -> list[Block]:
     return [TextBlock(text=MISSING.say(language, names=names))]
 
 
-def found(tool: Tool, result: str, language: str) -> list[Block]:
-    shown = fields.show(result, tool.direct or [], tool.labels_in(language))
-    return shown and [TextBlock(text=FOUND.say(language)), *shown]
+def shown(tool: Tool, result: str, language: str) -> list[Block]:
+    return fields.show(result, tool.direct or [], tool.labels_in(language))

@@ -11,15 +11,14 @@ CHUNK_CHARACTERS = 1200
 # The splitter's time and memory grow faster than its input, so it gets a window at a time.
 WINDOW_CHARACTERS = 32_000
 
-_HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.{0,200})$", re.MULTILINE)
-_SECTION_START = re.compile(r"^(?=#{1,6}[ \t])", re.MULTILINE)
+HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.{0,200})$", re.MULTILINE)
 _SPLITTER = MarkdownSplitter(CHUNK_CHARACTERS)
 
 Piece = tuple[str, list[int]]  # A chunk's text and its terms.
 
 
 def first_heading(text: str) -> str | None:
-    heading = _HEADING.match(next(_windows(text), "").lstrip())
+    heading = HEADING.match(next(_windows(text), "").lstrip())
     return heading[2] if heading else None
 
 
@@ -28,13 +27,13 @@ def pieces(title: str, text: str) -> Iterator[Piece]:
     waiting = ""  # Headings that the splitter parted from their text.
     for window in _windows(text):
         for chunk in _SPLITTER.chunks(window):
-            if opening := _HEADING.match(chunk):
+            if opening := HEADING.match(chunk):
                 trail = _above(trail, len(opening[1]))
             above = list(trail.values())
-            headings = _HEADING.findall(chunk)
+            headings = HEADING.findall(chunk)
             for marks, heading in headings:
                 trail = _above(trail, len(marks)) | {len(marks): f"{marks} {heading}"}
-            if not waiting and not _HEADING.sub("", chunk).strip():
+            if not waiting and not HEADING.sub("", chunk).strip():
                 waiting = chunk
                 continue
             lead = [waiting] if waiting else [] if opening else above[-1:]
@@ -44,20 +43,6 @@ def pieces(title: str, text: str) -> Iterator[Piece]:
             yield shown, terms.of_chunk(shown, context)
     if waiting:
         yield waiting, terms.of_chunk(waiting, title)
-
-
-def excerpt(title: str, text: str, question: str) -> str:
-    """The sections of a chunk that hold the most of a question's words."""
-    asked = terms.of_question(question).words
-
-    def shared(section: str) -> int:
-        held = {packed >> terms.TERM_SHIFT for packed in terms.of_chunk(section, title)}
-        return sum(any(reading.is_among(held) for reading in word) for word in asked)
-
-    sections = [part for part in _SECTION_START.split(text) if _HEADING.sub("", part).strip()]
-    counts = [shared(section) for section in sections]
-    best = [section for section, n in zip(sections, counts, strict=True) if n == max(counts)]
-    return text if best == sections else "".join(best).strip()
 
 
 def _above(trail: dict[int, str], level: int) -> dict[int, str]:

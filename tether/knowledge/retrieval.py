@@ -58,7 +58,6 @@ class Passage(BaseModel, frozen=True):
     url: str | None
     text: str
     score: float
-    clear: bool  # Safe to quote as the answer, with no model.
 
     def for_model(self) -> dict[str, str]:
         return self.model_dump(include={"title", "url", "text"}, exclude_none=True)
@@ -106,6 +105,29 @@ async def stock(tx: Tx, owner_kind: OwnerKind) -> Stock:
 async def concerns(tx: Tx, text: str, owner_kind: OwnerKind) -> bool:
     """Whether the documents bear on a message. It costs nothing: only words are compared."""
     return any(hit.overlap.is_on_topic for hit in await _rank(tx, text, owner_kind, PASSAGES))
+
+
+async def by_words(tx: Tx, text: str, owner_kind: OwnerKind, limit: int) -> list[Passage]:
+    """The best chunks, however weak, at no cost."""
+    return [hit.passage for hit in await _rank(tx, text, owner_kind, limit)]
+
+
+async def openings(tx: Tx, owner_kind: OwnerKind, limit: int) -> list[Passage]:
+    """The first chunk of each of the tenant's oldest documents."""
+    rows = await tx.records(
+        """
+        select id as document_id, title, url, text, 0 as score from (
+            select id, title, url, serving_version from documents where tenant_id = current_tenant()
+                and serving_version is not null and $1 = any(audience) order by created_at limit $2
+        ) oldest, lateral (
+            select text from chunks where document_id = oldest.id and version = serving_version
+            order by position limit 1
+        ) opening
+        """,
+        owner_kind,
+        limit,
+    )
+    return [Passage(**row) for row in rows]
 
 
 @dataclass(frozen=True)
@@ -193,7 +215,6 @@ async def _rank(
             url=chunk.url,
             text=chunk.text,
             score=round(score, 4),
-            clear=overlap.answers(question),
         )
         near = chunk.id in cosines and cosines[chunk.id] >= min_similarity
         hits.append(Hit(passage, overlap, near or overlap.is_worth_showing))

@@ -53,7 +53,6 @@ thing way people
 ხანი ხანში მალე სჭირდება ხდება მოხდება შემიძლია შეგიძლიათ შესაძლებელი გავაკეთო მივიღო დრო დღე კვირა
 თვე წელი დღეს ხვალ ახლა ახალი კარგი ერთი ხალხი
 """
-_MINE = "my мой моя мое мои moy moi moj moya ჩემი chemi cemi"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +76,6 @@ Word = tuple[Reading, ...]
 class Question:
     words: list[Word]
     vague: set[Word]
-    personal: bool  # "Where is my order?" asks what no document can know.
     latin_typed: bool
 
     @property
@@ -87,16 +85,30 @@ class Question:
 
 def of_question(text: str) -> Question:
     language = detect(text)
-    # A word or two in Latin letters cannot be told apart, and a false reading finds nothing.
-    guesses = (language,) if language in ("en", *LATIN_TYPED) else LATIN_TYPED
-    found = list(dict.fromkeys(_words(text, language, guesses)))
+    found = list(dict.fromkeys(_words(text, language, _guesses(language))))
     subject = [word for word in found if not _is_one_of(word, _ASKING_STEMS)] or found
     vague = {word for word in subject if _is_one_of(word, _VAGUE_STEMS)}
     if len(subject) > 1:
         vague.add(_POLICY_WORD)
-    personal = not set(_MINE.split()).isdisjoint(words.words(text))
     del subject[END_WORDS:-END_WORDS]
-    return Question(subject, vague, personal, language in LATIN_TYPED)
+    return Question(subject, vague, language in LATIN_TYPED)
+
+
+def of_word(token: str, language: str | None) -> Word:
+    return _word(token, language, _guesses(language))
+
+
+def is_vague(word: Word) -> bool:
+    return word == _POLICY_WORD or _is_one_of(word, _VAGUE_STEMS | _ASKING_STEMS)
+
+
+def _guesses(language: str | None) -> tuple[str, ...]:
+    # A word or two in Latin letters cannot be told apart, and a false reading finds nothing.
+    return (language,) if language and language in ("en", *LATIN_TYPED) else LATIN_TYPED
+
+
+def held_by(text: str) -> frozenset[int]:
+    return frozenset(packed >> TERM_SHIFT for packed in of_chunk(text, ""))
 
 
 def of_chunk(text: str, headings: str) -> list[int]:

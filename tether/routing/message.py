@@ -11,6 +11,7 @@ from tether.routing.reading import Respell, Word, read
 _CONTACT_REACH = 4
 _NEGATION_REACH = 4
 _SHORT_MESSAGE = 60
+_AFTER_A_PREPOSITION = ("about", "please", "now", "here", "instead", "directly")
 
 
 def _load_bridge() -> Phrases[frozenset[str]]:
@@ -124,10 +125,16 @@ class Message:
                 self.words[between].is_stop or self._cues[between]
                 for between in range(min(verb, person) + 1, max(verb, person))
             )
-            # "Can someone call the courier" asks for nobody.
-            and (verb < person or self.language != "en")
+            # "Can someone call the courier" asks for nobody, but "a person to talk to" does.
+            and (verb < person or self.language != "en" or self._is_stranded(verb + 1))
             for verb in self._near(person, _CONTACT_REACH)
         )
+
+    def _is_stranded(self, position: int) -> bool:
+        """Whether "to" or "with" stands here without an object."""
+        after = [word.text for word in self.words[position : position + 2]]
+        ends = len(after) < 2 or self.opens_clause(position + 1) or after[1] in _AFTER_A_PREPOSITION
+        return after[:1] in (["to"], ["with"]) and ends
 
     def _is_declined(self, person: int) -> bool:
         """ "I don't need an operator", but not "I can't reach an operator"."""

@@ -42,7 +42,7 @@ class Router:
         `is_running` says that the conversation has earlier messages. `strict` also refuses a first
         message that nothing in the catalog or the lexicon bears on.
         """
-        message = Message(text, language, self._vocabulary.respelled)
+        message = self.read(text, language)
         match = Match(message, self._vocabulary)
         if previous and previous.intent not in ("question", "navigation"):
             previous = None
@@ -107,12 +107,15 @@ class Router:
         self, text: str, *, language: str | None, eligible: AbstractSet[str], limit: int
     ) -> list[str]:
         """Every eligible tool, best first, whether or not the message is in scope."""
-        match = Match(Message(text, language, self._vocabulary.respelled), self._vocabulary)
+        match = Match(self.read(text, language), self._vocabulary)
         return Ranking(match, self._vocabulary).tools(eligible, limit)
+
+    def read(self, text: str, language: str | None) -> Message:
+        return Message(text, language, self._vocabulary.respelled)
 
     def knows(self, tool: str, word: str, *, language: str | None) -> bool:
         """Whether a word asks for the tool, rather than being something to pass to it."""
-        message = Message(word, language, self._vocabulary.respelled)
+        message = self.read(word, language)
         stems = meanings(self._vocabulary.respelled(word), language)
         # A description also lists what the tool finds, so only its everyday words count.
         is_everyday = bool(message.senses or stems & COMMON_WORDS)

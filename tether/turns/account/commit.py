@@ -18,7 +18,8 @@ from tether.spend import ledger, meters, thresholds
 from tether.tenancy.plans import limits_of
 from tether.turns.account.effects import Effects
 from tether.turns.account.meta import explain
-from tether.turns.account.wording import Wording, write
+from tether.turns.account.wording import Wording
+from tether.turns.account.writing import write
 from tether.turns.answer import Answer
 from tether.turns.drafts import PROGRESS
 from tether.turns.loop import own_tools, results
@@ -137,8 +138,7 @@ async def _store(
         understanding.language.detected,
         answer.meta.explain.ceiling,
         answer.meta.usage.cost_usd,
-        understanding.route.model_dump(exclude={"matches"})
-        | {"opened_by": understanding.opened_by},
+        _route(understanding, wording),
         body,
         wording.reply.text if wording.reply and row.delivery == "stream" else None,
         _thread(wording, understanding),
@@ -153,6 +153,13 @@ async def _store(
     if not row.evaluation:
         await events.record(tx, "turn.completed", body, conversation_id=conversation.id)
     await changes.announce(tx, conversation.id, PROGRESS)
+
+
+def _route(understanding: Understanding, wording: Wording) -> dict[str, object]:
+    """What a follow-up goes on from. With no model, that is the tool that was really used."""
+    route = understanding.route.model_dump(exclude={"matches"})
+    used = {} if wording.reply else {"pick": wording.pick}
+    return route | used | {"opened_by": understanding.opened_by}
 
 
 def _thread(wording: Wording, understanding: Understanding) -> Thread | None:

@@ -83,7 +83,9 @@ class Effects:
         self, wording: Wording, ttl: float
     ) -> tuple[list[ActionView], list[TextBlock], list[ActionView]]:
         """What is staged, why the rest is not, and the earlier actions that it replaces."""
-        staging = Staging(self.tx, self.conversation, self.turn.id, ttl, self.turn.row.evaluation)
+        turn = self.turn
+        is_guessed = wording.reply is None and turn.owner.kind != "staff"
+        staging = Staging(self.tx, self.conversation, turn.id, ttl, turn.row.evaluation, is_guessed)
         staged: dict[UUID, ActionView] = {}
         superseded: dict[UUID, ActionView] = {}
         denials = []

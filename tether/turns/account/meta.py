@@ -3,6 +3,7 @@
 from models.contracts.turn import Ceiling
 from tether.claims.check import Unknown
 from tether.plumbing.settings import Settings
+from tether.routing.route import Route
 from tether.spend.ledger import Spent
 from tether.turns import notices
 from tether.turns.account.wording import Wording
@@ -43,7 +44,7 @@ def explain(
         sources=sources if settings.include_sources_in_meta else None,
         usage=spent,
         explain=Explanation(
-            route=RouteExplained.model_validate(understanding.route, from_attributes=True),
+            route=_route(understanding.route, wording),
             memory=MemoryExplained(
                 owner=turn.owner.kind,
                 prior_messages=len(understanding.history),
@@ -61,6 +62,11 @@ def explain(
             check=_check(turn.find(SENT_BACK, Unknown) or Unknown(), wording.unknown),
         ),
     )
+
+
+def _route(route: Route, wording: Wording) -> RouteExplained:
+    tools = sorted(route.tools, key=lambda name: name != wording.pick)
+    return RouteExplained(intent=route.intent, domains=route.domains, tools=tools)
 
 
 def _check(sent_back: Unknown, left: Unknown) -> CheckExplained | None:

@@ -8,6 +8,7 @@ from models.tables.conversations import Message
 from tether.actions import dialogue
 from tether.actions import store as actions_store
 from tether.actions.views import ActionView
+from tether.blocks import Choice
 from tether.conversations import messages
 from tether.language.detection import detect
 from tether.memory import note, preferences
@@ -15,6 +16,7 @@ from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
 from tether.routing.route import Route
 from tether.routing.router import asks_for_a_person
+from tether.turns.route import choosing
 from tether.turns.route.understanding import Line, Situation, Thread, Understanding, languages, read
 from tether.turns.scratch import Closed, OpenTurn
 
@@ -47,8 +49,11 @@ async def understand(tx: Tx, turn: OpenTurn, settings: Settings) -> Understandin
         ),
     )
     prompt = step or "\n".join(message.text for message in asked)
-    understanding = await read(tx, prompt, situation, turn.profile, settings)
-    followed = previous if understanding.route.follow_up else None
+    choice = None if step else choosing.taken(prompt, history)
+    understanding = await read(
+        tx, choice.message if choice else prompt, situation, turn.profile, settings
+    )
+    followed = previous if understanding.route.follow_up and not choice else None
     known: dict[str, object] = {
         "opened_by": followed.opened_by if followed else number,
         "history": [Line.model_validate(message, from_attributes=True) for message in history],
@@ -58,6 +63,11 @@ async def understand(tx: Tx, turn: OpenTurn, settings: Settings) -> Understandin
     }
     if step:
         known |= _continuing(step, turn, situation, settings)
+    elif choice:
+        known |= _choosing(choice, history, turn, situation, settings)
+        known["opened_by"] = number if prompt == choice.message else number + 1  # "2" is no value.
+    elif understanding.route.intent == "greeting" and not understanding.route.thanks:
+        known["menu"] = await choosing.menu(tx, turn, understanding)
     elif len(asked) > 1 and any(asks_for_a_person(message.text) for message in asked):
         # Joined to the rest of its burst, a lone "operator" would no longer read as a request.
         known["route"] = Route(intent="handoff")
@@ -76,6 +86,23 @@ def _continuing(
     )
     language = languages("", situation, turn.profile.pack)
     return {"route": Route(intent="question", tools=tools), "language": language}
+
+
+def _choosing(
+    choice: Choice, history: list[Message], turn: OpenTurn, situation: Situation, settings: Settings
+) -> dict[str, object]:
+    """Tether wrote the choice, perhaps from a page in another language than the owner's."""
+    tools = turn.profile.router.rank(
+        choice.message,
+        language=situation.language,
+        eligible=turn.eligible,
+        limit=settings.max_offered_tools,
+    )
+    return {
+        "route": choosing.route_of(choice, turn, tools),
+        "language": languages("", situation, turn.profile.pack),
+        "led_by": next((each.text for each in history[::-1] if each.role == "user"), ""),
+    }
 
 
 def _replying(prompt: str, answer: Message, actions: list[ActionView]) -> dict[str, object]:

@@ -10,6 +10,7 @@ from tether.actions import replacing
 from tether.actions.consent import Decision
 from tether.actions.views import ActionView
 from tether.actions.writes import Write
+from tether.blocks import Choice
 from tether.knowledge import retrieval
 from tether.language.detection import detect
 from tether.language.reply import reply_language, requested_language
@@ -54,6 +55,8 @@ class Understanding(BaseModel, frozen=True):
     shown: list[UUID] = []  # Those that the previous answer asked about, in its order.
     decision: Decision | None = None  # What the message says of those.
     is_reply: bool = False  # The message was sent after that answer, not while it was written.
+    led_by: str = ""  # If the message takes a choice, the question that it was offered for.
+    menu: list[Choice] = []  # What a greeting offers.
     thread: Thread | None = None
     has_documents: bool = False
     preview: bool = False

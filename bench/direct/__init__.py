@@ -1,0 +1,1 @@
+"""The demo without a model, on messages as shoppers write them."""

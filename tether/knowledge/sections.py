@@ -1,0 +1,27 @@
+"""A passage cut at its headings, into the parts that can each answer a question alone."""
+
+import re
+from collections.abc import Iterable
+
+from tether.knowledge.chunking import HEADING
+from tether.knowledge.retrieval import Passage
+
+_START = re.compile(r"^(?=#{1,6}[ \t])", re.MULTILINE)
+
+
+class Section(Passage, frozen=True):
+    heading: str  # Or the document's title.
+
+
+def of(passages: Iterable[Passage]) -> list[Section]:
+    sections = {
+        (passage.document_id, text): Section(
+            **passage.model_dump(exclude={"text"}),
+            text=text,
+            heading=heading[2].strip() if (heading := HEADING.match(text)) else passage.title,
+        )
+        for passage in passages
+        for text in map(str.strip, _START.split(passage.text))
+        if HEADING.sub("", text).strip()
+    }
+    return list(sections.values())
