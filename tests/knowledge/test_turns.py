@@ -68,7 +68,7 @@ async def test_with_no_model_a_clear_match_is_quoted_and_a_weak_one_is_not(start
         assert text in answer["text"]
         assert answer["meta"]["knowledge"] == ["დაბრუნების პირობები"]
     weak = await tenant.visitor().chat("ნივთი ბათუმის ფილიალში იყიდება?")
-    assert weak["meta"]["outcome"] != "direct"
+    assert (weak["meta"]["knowledge"], weak["blocks"][-1]["type"]) == ([], "choices")
 
 
 async def test_nothing_of_a_document_enters_temporal(tether, tenant):

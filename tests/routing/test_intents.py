@@ -15,6 +15,8 @@ INTENTS = {
         "privet",
     ],
     "handoff": [
+        "is there a person I can talk to?",
+        "got someone to speak with about this",
         "I want to talk to a human",
         "operator",
         "my order is late, let me speak to your manager",

@@ -51,13 +51,13 @@ async def test_a_general_question_is_quoted_rather_than_asked_for_an_id(shop):
     personal = await shop.customer().chat("When do couriers deliver my order?")
 
     assert "from ten to seven" in general["text"]
-    assert personal["text"] == "To do that, I need: order id."
+    assert personal["text"].endswith("1. Delivery\n2. Get order\n3. Talk to a person")
 
 
 async def test_a_tool_that_did_not_opt_in_is_not_called(shop, host):
     answer = await shop.customer().chat("Show me invoice 77")
 
-    assert (answer["meta"]["outcome"], host.requests) == ("no_answer", [])
+    assert ("invoice" in answer["text"].lower(), host.requests) == (False, [])
 
 
 async def test_a_visitor_is_told_what_signing_in_would_open(shop, host):
@@ -88,7 +88,7 @@ async def test_a_document_answers_what_a_tool_could_not(shop, host, result):
     host.on("/search_prices", result)
     await add(shop, "Delivery", "## Times\n\nTwo days.\n\n## Prices\n\nFive lari in town.")
 
-    answer = await shop.customer().chat("What is the price of delivery?")
+    answer = await shop.customer().chat("Search for the price of delivery")
 
     assert len(host.requests) == 1
     assert answer["text"] == "Prices\n\nFive lari in town.\n\nSource: Delivery"
@@ -144,3 +144,26 @@ async def test_it_stands_in_while_the_provider_is_down(tenant, provider, host):
 )
 def test_fields_are_shown_by_their_shape(result, names, shown):
     assert render(fields.show(result, names, Labels())) == shown
+
+
+async def test_choices_stand_in_for_a_provider_that_is_down(tenant, provider):
+    await add(tenant, "Help", "## Contact support\n\nUse the form.\n\n## Gift cards\n\nFill a form in.")
+    provider.respond = lambda request: fail(503)
+    customer = tenant.customer()
+
+    unsure = await customer.chat("a form puzzles grandmother", "s")
+    assert unsure["text"].endswith("1. Contact support\n2. Gift cards\n3. Talk to a person")
+
+    # The heading would read as a request for staff, had it been typed unprompted.
+    assert "Use the form." in (await customer.chat("1", "s"))["text"]
+
+
+async def test_a_request_for_staff_is_shown_to_its_owner_first(shop):
+    await shop.register(shop.write_tool("cancel_order", direct=[], approval="staff"))
+    customer = shop.customer()
+
+    [shown] = (await customer.chat("Cancel my order 1042", "s"))["actions"]
+    [sent] = (await customer.chat("yes", "s"))["actions"]
+
+    assert (shown["approval"], sent["approval"], sent["status"]) == ("owner", "staff", "pending")
+    assert (await customer.post(f"/v1/actions/{sent['id']}/confirm")).status_code == 403

@@ -94,6 +94,11 @@ class Planner:
                 return use
         return self._offer(options)
 
+    @property
+    def is_thanks(self) -> bool:
+        """Whatever else it says, if none of that is known."""
+        return self._options.message.has("thanks") and "?" not in self.request.asked[0]
+
     def menu(self) -> list[Choice]:
         tools = [tool for tool in self.tools if tool.name in self.eligible]
         return choices.menu(tools, self.sections, self.request.reply_language)
@@ -200,8 +205,9 @@ class Planner:
 
 
 def _sure_quote(options: Options) -> Quote | None:
-    is_for_a_change = any(call.is_picked and call.tool.kind == "write" for call in _calls(options))
-    if options.has_identifier or is_for_a_change or not options.ranked:
+    picked = [call.tool for call in _calls(options) if call.is_picked and not call.is_search]
+    is_for_a_tool = any(tool.kind == "write" or options.is_personal for tool in picked)
+    if options.has_identifier or is_for_a_tool or not options.ranked:
         return None
     best, *others = options.ranked
     if not isinstance(best, Text):

@@ -53,6 +53,8 @@ def _worded(turn: OpenTurn, planner: Planner, plan: Plan) -> Wording:
             return _offered(turn, planner, answers.NOT_FOUND, options)
         case Offer([_, *_] as options):
             return _offered(turn, planner, answers.UNSURE, options)
+    if planner.is_thanks:
+        return Wording("greeting", [TextBlock(text=notices.FAREWELL.say(language))])
     return _offered(turn, planner, notices.NO_ANSWER, planner.menu()[-3:])
 
 
