@@ -14,7 +14,7 @@ from tether.knowledge.library import GLOBAL
 from tether.plumbing.shape import Shape
 from tether.spend import meters
 from tether.tenancy import audit, keys, tenants, tokens
-from tether.tenancy.owners import HostId
+from tether.tenancy.owners import MAX_ID_LENGTH, HostId
 from tether.tenancy.plans import PLANS, Limits, limits_of
 
 router = APIRouter(prefix="/v1", tags=["tenants"])
@@ -38,6 +38,7 @@ class CreatedTenant(TenantView):
 
 class TokenRequest(Shape):
     customer_id: HostId
+    name: str | None = Field(default=None, max_length=MAX_ID_LENGTH)
     ttl_seconds: int = Field(default=3600, gt=0, le=366 * 24 * 3600)
 
 
@@ -98,7 +99,7 @@ async def change_tenant(change: tenants.Change, caller: MayManage, services: Sha
 @router.post("/customer-tokens")
 async def issue_customer_token(wanted: TokenRequest, caller: MayManage) -> dict[str, object]:
     lifetime = timedelta(seconds=wanted.ttl_seconds)
-    token, expires_at = tokens.issue(caller.tenant, wanted.customer_id, lifetime)
+    token, expires_at = tokens.issue(caller.tenant, wanted.customer_id, lifetime, wanted.name)
     return {"token": token, "expires_at": expires_at}
 
 

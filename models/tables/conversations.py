@@ -21,10 +21,28 @@ class Conversation(TenantRow, table=True):
             unique=True,
         ),
         Index(
-            "conversations_handed_off_idx",
+            "conversations_with_staff_idx",
             "tenant_id",
             "updated_at",
-            postgresql_where=text("handed_off_at IS NOT NULL"),
+            postgresql_where=text("handed_off_at IS NOT NULL OR staff_back_at IS NOT NULL"),
+        ),
+        Index(
+            "conversations_resolved_idx",
+            "tenant_id",
+            "updated_at",
+            postgresql_where=text("resolved_at IS NOT NULL"),
+        ),
+        Index(
+            "conversations_rated_idx",
+            "tenant_id",
+            "rated_at",
+            postgresql_where=text("rated_at IS NOT NULL"),
+        ),
+        Index(
+            "conversations_unfiled_idx",
+            "tenant_id",
+            "updated_at",
+            postgresql_where=text("filed_number < last_number"),
         ),
         Index(None, "tenant_id", "owner_id"),
         Index(None, "tenant_id", "updated_at"),
@@ -33,11 +51,27 @@ class Conversation(TenantRow, table=True):
     session_id: str
     owner_kind: str
     owner_id: str
+    owner_name: str | None = None  # From a customer's token.
+    email: str | None = None  # As the owner typed it. Nobody has verified it.
     last_number: int = 0
+    read_number: int = 0  # The last message that the owner has seen.
+    filed_number: int = 0  # The last message whose words a search finds.
     language: str | None = None  # Of the last message that had one.
     reply_language: str = "en"
-    handed_off_at: datetime | None = None
+    # A handoff has one of these two. Out of hours it is the second, until someone takes over.
+    handed_off_at: datetime | None = None  # While it is set, the assistant is silent.
+    staff_back_at: datetime | None = None
     handoff_reason: str | None = None  # The model's, for staff.
+    taken_over: bool = False  # A person has stepped in, and was not only asked for.
+    waiting_since: datetime | None = None  # For a reply from staff.
+    assignee: str | None = None  # A staff id.
+    resolved_at: datetime | None = None
+    first_due_at: datetime | None = None  # Its first handoff, or the opening after it.
+    first_reply_at: datetime | None = None  # Staff's, to that handoff.
+    was_answered: bool | None = None  # Its last question. None until one is asked.
+    rating_score: int | None = None
+    rating_comment: str | None = None
+    rated_at: datetime | None = None
     note: list[dict[str, Any]] | None = Field(default=None, sa_type=JSONB)
     updated_at: datetime = created()
 

@@ -18,6 +18,7 @@ class Tenant(SQLModel, table=True):
     limits: dict[str, Any] = Field(sa_type=JSONB)
     allowed_origins: list[str] = Field(sa_type=ARRAY(Text))
     signing_secret: str = Field(repr=False)
+    opening_hours: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
     catalog_version: int = 0
     pack_version: int = 0
     instructions_version: int = 0

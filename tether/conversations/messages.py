@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from models.tables.conversations import Conversation, Message
 from tether.blocks import Block, render
@@ -27,9 +27,11 @@ def build(
     position: int | None = None,
     author: str | None = None,
     turn_id: UUID | None = None,
+    message_id: UUID | None = None,
 ) -> Message:
     """The message that takes the number just drawn from the conversation."""
     return Message(
+        id=message_id or uuid4(),
         tenant_id=conversation.tenant_id,
         conversation_id=conversation.id,
         number=conversation.last_number,
@@ -43,11 +45,18 @@ def build(
 
 
 async def post(
-    tx: Tx, conversation_id: UUID, role: Role, blocks: Sequence[Block], author: str | None = None
+    tx: Tx,
+    conversation_id: UUID,
+    role: Role,
+    blocks: Sequence[Block],
+    author: str | None = None,
+    message_id: UUID | None = None,
 ) -> Message:
     """Adds a message that answers no turn, and passes it on to whoever is listening."""
     conversation = await store.touch(tx, conversation_id, numbers=1)
-    message = build(conversation, role, render(blocks), blocks, author=author)
+    message = build(
+        conversation, role, render(blocks), blocks, author=author, message_id=message_id
+    )
     await tx.insert(message)
     await relay(tx, conversation, message)
     await changes.announce(tx, conversation_id)

@@ -6,7 +6,7 @@ from models.tables.conversations import Conversation
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Forbidden, NotFound
 from tether.tenancy.callers import Caller
-from tether.tenancy.owners import Owner
+from tether.tenancy.owners import Named, Owner
 
 _SPACE = "(case when owner_kind::text = 'staff' then owner_id else '' end)"
 _NAMED = "tenant_id = current_tenant() and session_id = $1"
@@ -41,20 +41,27 @@ async def enter(tx: Tx, owner: Owner | None, session_id: str | None) -> Conversa
 
 
 async def _upsert(tx: Tx, new_id: UUID, session_id: str, owner: Owner) -> Conversation:
+    """A message reopens what was resolved, and awaits a reply if staff have the conversation."""
     return await tx.one(
         Conversation,
         f"""
         insert into conversations as known
-            (id, tenant_id, session_id, owner_kind, owner_id, last_number, reply_language)
-        values ($1, current_tenant(), $2, $3, $4, 1, 'en')
+            (id, tenant_id, session_id, owner_kind, owner_id, owner_name, last_number,
+                reply_language)
+        values ($1, current_tenant(), $2, $3, $4, $5, 1, 'en')
         on conflict (session_id, tenant_id, {_SPACE})
-        do update set last_number = known.last_number + 1, updated_at = clock_timestamp()
+        do update set last_number = known.last_number + 1, updated_at = clock_timestamp(),
+            owner_name = coalesce($5, known.owner_name), resolved_at = null,
+            waiting_since = coalesce(
+                known.waiting_since, case when known.handed_off_at is not null then now() end
+            )
         returning *
         """,
         new_id,
         session_id,
         owner.kind,
         owner.id,
+        owner.name if isinstance(owner, Named) else None,
     )
 
 
@@ -98,6 +105,23 @@ async def get(tx: Tx, conversation_id: UUID) -> Conversation:
     return conversation
 
 
+async def find_own(tx: Tx, caller: Caller, name: str) -> Conversation:
+    """For what only its owner may do. The business sees a conversation, and does not own it."""
+    conversation = await find(tx, caller, name)
+    is_a_visitors_proof = caller.owner is None and not caller.may("oversee")
+    if not is_a_visitors_proof and owner_of(conversation) != caller.owner:
+        raise Forbidden(
+            "owner_only", "Only its owner may do this. Send their token, or their `session_id`."
+        )
+    return conversation
+
+
+async def hold(tx: Tx, conversation_id: UUID) -> Conversation:
+    """Locked, and as it is now."""
+    await lock(tx, conversation_id)
+    return await get(tx, conversation_id)
+
+
 async def lock(tx: Tx, conversation_id: UUID) -> None:
     await tx.execute("select from conversations where id = $1 for no key update", conversation_id)
 
@@ -117,17 +141,25 @@ async def touch(tx: Tx, conversation_id: UUID, *, numbers: int = 0) -> Conversat
 
 
 async def answering(
-    tx: Tx, conversation_id: UUID, note: object, *, detected: str, reply: str
+    tx: Tx,
+    conversation_id: UUID,
+    note: object,
+    was_answered: bool | None = None,
+    *,
+    detected: str,
+    reply: str,
 ) -> Conversation | None:
     """Locks it, numbers the answer, and keeps the note and languages. None if it is erased."""
     return await tx.first(
         Conversation,
         "update conversations set last_number = last_number + 1, updated_at = clock_timestamp(),"
-        " language = $2, reply_language = $3, note = $4 where id = $1 returning *",
+        " language = $2, reply_language = $3, note = $4,"
+        " was_answered = coalesce($5, was_answered) where id = $1 returning *",
         conversation_id,
         detected,
         reply,
         note,
+        was_answered,
     )
 
 

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from tether.conversations.handoff import WITH_STAFF
 from tether.insights.turns import staff_id
 from tether.plumbing.db import Tx
 from tether.tenancy.callers import Caller
@@ -11,7 +12,7 @@ _OURS = (
 )
 _COUNTS = f"""
     select
-        (select count(*) from conversations where {_OURS} and handed_off_at is not null)
+        (select count(*) from conversations where {_OURS} and {WITH_STAFF})
             as conversations,
         (select count(*) from actions where {_OURS}
             and status = 'pending' and approval = 'staff' and expires_at > now()) as approvals,

@@ -1,7 +1,8 @@
-"""Queues mail to a tenant's staff, in the transaction that gives the reason for it."""
+"""Queues mail to staff, or from them, in the transaction that gives the reason for it."""
 
 from uuid import UUID
 
+from models.tables.inbox import ReplyMail
 from models.tables.staff import Mail
 from tether.plumbing.db import Tx
 from tether.plumbing.outbox import waking
@@ -13,6 +14,11 @@ _QUEUE = """
 """
 _TO_ALL_STAFF = waking(Mail, f"{_QUEUE} where tenant_id = current_tenant() for key share")
 _TO_ONE_EMAIL = waking(Mail, f"{_QUEUE} where email = $5 for key share")
+_TO_THE_OWNER = waking(
+    ReplyMail,
+    "insert into reply_mail (id, tenant_id, due_at, tries, conversation_id, message_id)"
+    " values (gen_random_uuid(), current_tenant(), now(), 0, $1, $2)",
+)
 
 
 async def approval_needed(tx: Tx, *, conversation_id: UUID, action_id: UUID, summary: str) -> None:
@@ -25,6 +31,10 @@ async def outcome_unknown(tx: Tx, *, conversation_id: UUID, action_id: UUID, sum
 
 async def handoff(tx: Tx, *, conversation_id: UUID, reason: str | None = None) -> None:
     await tx.execute(_TO_ALL_STAFF, "handoff", conversation_id, None, reason)
+
+
+async def staff_replied(tx: Tx, *, conversation_id: UUID, message_id: UUID) -> None:
+    await tx.execute(_TO_THE_OWNER, conversation_id, message_id)
 
 
 async def sign_in(tx: Tx, email: str) -> None:

@@ -9,7 +9,7 @@ OwnerKind = Literal["customer", "staff", "visitor"]
 HostId = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Owner:
     """Whose turn it is. A visitor's id is the session that Tether issued to them."""
 
@@ -27,3 +27,16 @@ class Owner:
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.id}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Owner) and (self.kind, self.id) == (other.kind, other.id)
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.id))
+
+
+@dataclass(frozen=True, eq=False)
+class Named(Owner):
+    """A customer whose token gives their name. It is the same owner under any name."""
+
+    name: str

@@ -1,4 +1,4 @@
-"""Conversations as people read them: listed, or one with its messages and actions."""
+"""One conversation as people read it, with its messages and actions."""
 
 from uuid import UUID
 
@@ -7,25 +7,15 @@ from pydantic import BaseModel
 from models.tables.conversations import Conversation, Message
 from tether.actions import store as actions
 from tether.actions.views import ActionView
-from tether.conversations.views import ConversationView, MessageView, Status
+from tether.conversations.views import ConversationView, MessageView
+from tether.inbox import guests, notes
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Invalid
 from tether.plumbing.paging import Page
-from tether.plumbing.shape import Shape
+from tether.plumbing.settings import Settings
 from tether.tenancy.callers import Caller
-from tether.tenancy.owners import OwnerKind
 
 MOST_ACTIONS = 100
-
-
-class Filter(Shape):
-    status: Status | None = None
-    owner_kind: OwnerKind | None = None
-    owner_id: str | None = None
-
-
-class Listed(ConversationView):
-    last_message: MessageView | None
 
 
 class Cited(BaseModel):
@@ -46,43 +36,18 @@ class Transcript(ConversationView):
     next_cursor: str | None  # Of the messages before these.
     actions: list[ActionView]
     open_turns: list[UUID]
+    unread: int  # By its owner.
+    can_mail: bool  # Without a mail server, an address that is left gets nothing.
 
 
-async def listed(
-    tx: Tx, caller: Caller, page: Page, wanted: Filter
-) -> tuple[list[Listed], str | None]:
-    """The most recently active first."""
-    conversations, cursor = await page.of(
-        tx,
-        Conversation,
-        """
-        select * from conversations where tenant_id = current_tenant()
-            and ($1::text is null or (handed_off_at is not null) = ($1 = 'handed_off'))
-            and ($2::text is null or owner_kind = $2) and ($3::text is null or owner_id = $3)
-            and ((owner_kind, owner_id) = ($4, $5) or $6 and ($4 is null or owner_kind <> 'staff'))
-        """,
-        wanted.status,
-        wanted.owner_kind,
-        wanted.owner_id,
-        caller.owner and caller.owner.kind,
-        caller.owner and caller.owner.id,
-        caller.may("oversee"),
-        by="updated_at",
-    )
-    latest = await tx.all(
-        Message,
-        "select last.* from unnest($1::uuid[]) listed (id), lateral (select * from messages"
-        " where conversation_id = listed.id order by number desc limit 1) last",
-        [conversation.id for conversation in conversations],
-    )
-    last = {message.conversation_id: _view(message, caller) for message in latest}
-    return [
-        Listed.of(each, for_staff=caller.may("oversee"), last_message=last.get(each.id))
-        for each in conversations
-    ], cursor
+class StaffTranscript(Transcript):
+    notes: list[notes.NoteView]
+    can_draft: bool  # And translate: there is a model.
 
 
-async def read(tx: Tx, caller: Caller, conversation: Conversation, page: Page) -> Transcript:
+async def read(
+    tx: Tx, caller: Caller, conversation: Conversation, page: Page, settings: Settings
+) -> Transcript:
     latest = await tx.all(
         Message,
         "select * from messages where conversation_id = $1 and number < $2"
@@ -98,16 +63,22 @@ async def read(tx: Tx, caller: Caller, conversation: Conversation, page: Page) -
         " where conversation_id = $1 and finished_at is null order by number)",
         conversation.id,
     )
-    return Transcript.of(
+    transcript = Transcript.of(
         conversation,
         for_staff=caller.may("oversee"),
-        messages=await _transcribed(tx, [_view(message, caller) for message in ordered]),
+        messages=await _transcribed(tx, [message_view(message, caller) for message in ordered]),
         next_cursor=str(shown[-1].number) if len(latest) > len(shown) else None,
         actions=map(
             ActionView.of, await actions.of_conversation(tx, conversation.id, MOST_ACTIONS)
         ),
         open_turns=open_turns,
+        unread=(await guests.unread(tx, [conversation.id])).get(conversation.id, 0),
+        can_mail=settings.smtp_url is not None,
     )
+    if not caller.may("oversee"):
+        return transcript
+    private = await notes.of_conversation(tx, conversation.id)
+    return StaffTranscript(**vars(transcript), notes=private, can_draft=settings.has_model)
 
 
 async def _transcribed(tx: Tx, messages: list[MessageView]) -> list[Transcribed]:
@@ -126,7 +97,7 @@ def _number(cursor: str) -> int:
     return int(cursor)
 
 
-def _view(message: Message, caller: Caller) -> MessageView:
+def message_view(message: Message, caller: Caller) -> MessageView:
     """A staff member's id may be their email address, which is not a guest's to see."""
     view = MessageView.of(message)
     return view if caller.may("oversee") else view.model_copy(update={"author": None})
