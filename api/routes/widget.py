@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,7 +13,10 @@ from tether.plumbing.errors import NotFound
 
 STATIC = Path(__file__).parent.parent / "static"
 LOADER = "widget/loader.js"
-LIBRARIES = ("eventsource-parser/index.js", "htm/htm.mjs", "preact/preact.mjs")
+STYLES = "widget/styles.css"  # Every sheet in one, which compresses better.
+LIBRARIES = ("vendor/eventsource-parser/index.js", "vendor/htm/htm.mjs", "vendor/preact/preact.mjs")
+# Indentation, and comments that have a line to themselves. Line numbers stay those of the source.
+FOR_READERS = re.compile(rb"^ *(//.*|/\*((?!\*/).)*\*/$)?", re.MULTILINE)
 
 BRIEFLY = "public, max-age=300"
 FOR_EVER = "public, max-age=31536000, immutable"
@@ -42,11 +46,18 @@ class File:
         return Response(self.plain, headers=headers, media_type=self.media_type)
 
 
+def _lean(path: Path) -> bytes:
+    return FOR_READERS.sub(b"", path.read_bytes())
+
+
 def _read() -> tuple[str, dict[str, File]]:
     """The release, which is a digest of the files, and the files by their paths."""
-    paths = [path for kind in ("js", "css") for path in sorted(STATIC.glob(f"widget/**/*.{kind}"))]
-    paths += [STATIC / "vendor" / library for library in LIBRARIES]
-    contents = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
+    contents = {
+        path.relative_to(STATIC).as_posix(): _lean(path)
+        for path in sorted(STATIC.glob("widget/**/*.js"))
+    }
+    contents[STYLES] = b"".join(map(_lean, sorted(STATIC.glob("widget/**/*.css"))))
+    contents |= {name: (STATIC / name).read_bytes() for name in LIBRARIES}
     release = hashlib.sha256(b"".join(contents.values())).hexdigest()[:12]
     contents[LOADER] = contents[LOADER].replace(b"{release}", release.encode())
     return release, {name: File.of(name, content) for name, content in contents.items()}

@@ -19,6 +19,7 @@ HOSTILE_STYLES = """
     main { position: fixed; inset: 0; z-index: 2147483647; background: white; }
 """
 QUESTION = "Where is my order 1042?"
+PERSON = "I want to talk to a person"
 
 
 @dataclass
@@ -51,6 +52,13 @@ class Site:
         await chat.launcher.click()
         return chat
 
+    async def tab(self, beside):
+        """Another tab of the same browser, with the panel open."""
+        chat = Chat(await beside.page.context.new_page())
+        await chat.page.goto(self.host.url("/"))
+        await chat.launcher.click()
+        return chat
+
     async def conversations(self):
         async def listed():
             return ok(await self.tenant.get("/v1/conversations"))["conversations"]
@@ -60,6 +68,9 @@ class Site:
     async def path(self):
         """Of the latest conversation."""
         return f"/v1/conversations/{(await self.conversations())[0]['id']}"
+
+    async def reply(self, text, path=None):
+        ok(await self.tenant.post(f"{path or await self.path()}/messages", json={"text": text}))
 
     async def prompts(self):
         messages = ok(await self.tenant.get(await self.path()))["messages"]
@@ -77,6 +88,8 @@ class Chat:
         self.answers = page.locator(".assistant .bubble:not(.draft, .progress)")
         self.draft = page.locator(".draft")
         self.card = page.locator(".action").last
+        self.header = page.locator(".header")
+        self.rows = page.locator(".row")
         self.trouble = page.locator(".trouble")
         self.announced = self.panel.locator("[aria-live=polite]")
 
@@ -86,6 +99,14 @@ class Chat:
 
     async def press(self, name):
         await self.panel.get_by_role("button", name=name, exact=True).click()
+
+    async def identify(self, token):
+        await self.page.evaluate("token => TetherWidget.identify(token)", token)
+
+    async def choose(self, words):
+        """The conversation whose last message has these words."""
+        await self.header.get_by_role("button", name="Your conversations").click()
+        await self.rows.filter(has_text=words).click()
 
 
 def held(answer):

@@ -90,6 +90,52 @@ async def test_every_block_and_the_sources_fit_a_phone_and_survive_a_reload(site
     await assert_accessible(chat.page)
 
 
+async def test_a_long_answer_opens_at_its_start_and_has_headings(site, provider):
+    sections = (f"## Part {part}\n\n{'Delivery is quick. ' * 12}" for part in "ABCDEFGH")
+    chat = await site.visit({"viewport": PHONE})
+    await chat.say("Hello")
+    await expect(chat.answers).to_have_count(1)
+    provider.script(say("\n\n".join([*sections, "That is all."])))
+    await chat.say()
+    first, last = chat.answers.get_by_role("heading").first, chat.answers.get_by_text("is all.")
+    await expect(first).to_be_in_viewport()
+    await expect(first).to_have_css("font-weight", "700")
+    await expect(last).not_to_be_in_viewport()
+    await chat.page.reload()
+    await chat.launcher.click()
+    await expect(first).to_be_in_viewport()
+
+    for _ in range(3):  # Reading on, while something redraws the thread.
+        await chat.thread.evaluate("thread => thread.scrollBy(0, 25)")
+        await chat.field.press("a")
+    await expect(last).not_to_be_in_viewport()
+
+    await chat.press("Go to the latest message")
+    await expect(last).to_be_in_viewport()
+    await site.reply("I can add to that.\n" + "Really.\n" * 60 + "www.shop.example")
+    await expect(chat.thread.locator(".staff .author")).to_be_in_viewport()
+    await expect(chat.thread.get_by_role("link")).not_to_be_in_viewport()
+
+
+async def test_addresses_in_a_reply_are_links_to_just_what_they_say(site):
+    chat = await site.visit()
+    await chat.say("Hello, see https://mine.example")
+    await site.reply(
+        "See https://shop.example/a?b=1&c=ჩაი, (www.shop.example/b) or"
+        " https://shop.example/Mug_(clay). Write to help@shop.example! Not javascript:alert(1)"
+    )
+    expected = {
+        "https://shop.example/a?b=1&c=ჩაი": "",
+        "www.shop.example/b": "https://",
+        "https://shop.example/Mug_(clay)": "",
+        "help@shop.example": "mailto:",
+    }
+    links = chat.thread.get_by_role("link")
+    await expect(links).to_have_text([*expected])
+    for link, (words, scheme) in zip(await links.all(), expected.items(), strict=True):
+        await expect(link).to_have_attribute("href", scheme + words)
+
+
 async def test_markup_stays_text_wherever_it_comes_from(site, tenant, provider):
     await tenant.register(tenant.tool("cancel_order", kind="write"))
     await add_document(tenant, title=MARKUP, text="You can cancel an order until it ships.")

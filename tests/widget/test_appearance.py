@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from api.routes.widget import STATIC
 from tests.browser import DESKTOP, PHONE, assert_accessible
+from tests.product import eventually
 from tests.widget.site import Chat
 
 
@@ -89,3 +90,20 @@ async def test_on_a_phone_the_page_behind_it_is_out_of_reach(site):
     await assert_accessible(chat.page)
     await chat.press("Close chat")
     await expect(chat.launcher).to_be_focused()
+
+
+async def test_on_a_phone_back_closes_the_chat_and_then_leaves_the_page(site):
+    chat = await site.visit({"viewport": PHONE})
+    page, shop = chat.page, chat.page.url
+    await page.go_back()
+    await expect(chat.panel).to_be_hidden()
+    assert page.url == shop
+
+    # Neither closing it by its button nor a reload leaves a step on which Back does nothing.
+    for close in (lambda: chat.press("Close chat"), page.reload):
+        await chat.launcher.click()
+        await expect(chat.panel).to_be_visible()
+        await close()
+        await eventually(lambda: page.evaluate("history.state === null"))
+    await page.go_back()
+    assert page.url == "about:blank"

@@ -3,10 +3,10 @@ import re
 from api.routes.widget import FILES, RELEASE
 
 
-async def test_the_whole_widget_is_under_50_kb_as_it_is_sent(tether):
+async def test_the_whole_widget_is_under_40_kb_as_it_is_sent(tether):
     sent = [await tether.http.get(f"/widget/{RELEASE}/{name}") for name in FILES]
     assert {response.headers["content-encoding"] for response in sent} == {"gzip"}
-    assert sum(response.num_bytes_downloaded for response in sent) < 50_000
+    assert sum(response.num_bytes_downloaded for response in sent) < 40_000
 
 
 async def test_only_the_loaders_own_release_is_cached_for_ever(tether):

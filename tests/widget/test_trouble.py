@@ -1,9 +1,12 @@
 """Whatever goes wrong, the person is told, and what they typed is kept."""
 
+import json
+import time
+
 from playwright.async_api import expect
 
-from tests.peers.provider import DEFAULT_ANSWER, say
-from tests.product import ok
+from tests.peers.provider import DEFAULT_ANSWER, call, say
+from tests.product import eventually, ok
 from tests.widget.site import QUESTION, held
 
 
@@ -36,6 +39,45 @@ async def test_a_message_whose_response_was_lost_is_sent_after_a_reload_and_arri
     await expect(chat.field).to_have_value("Half a thou")
     assert len(await site.conversations()) == 1
     assert await site.prompts() == [QUESTION]
+
+
+async def test_an_answer_that_arrives_before_its_message_is_repeated_shows_once(site, provider):
+    async def lose_the_response(route):
+        await route.fetch()
+        await expect(chat.card).to_be_visible()  # By the conversation's own stream.
+        await route.abort()
+
+    await site.tenant.register(site.tenant.write_tool("cancel_order"))
+    chat = await site.visit()
+    await chat.say("Hello")
+    await expect(chat.answers).to_have_count(1)
+    provider.script(call(("cancel_order", {"order_id": "1044"})), say("I can cancel it."))
+    await chat.page.route("**/v1/chat", lose_the_response, times=1)
+    await chat.say("Cancel order 1044")
+    await eventually(
+        lambda: chat.page.evaluate("!Object.keys(localStorage).join().match('outbox')")
+    )
+    await expect(chat.thread.locator(".assistant")).to_have_count(2)
+    await expect(chat.prompts).to_have_text(["Hello", "Cancel order 1044"])
+    await expect(chat.thread.get_by_role("button", name="Confirm")).to_have_count(1)
+
+
+async def test_what_the_first_release_stored_still_opens(site, tenant):
+    session = (await tenant.visitor().chat(QUESTION))["session_id"]
+    chat = await site.visit()
+    prefix = f"tether:{tenant.keys['publishable_key']}"
+    unsent = {"key": "1111111111-2222222222", "text": "And order 1043?", "at": time.time() * 1000}
+    stored = {"session": session, "seen": 2, "outbox": [unsent], "draft": "Half a thou"}
+    for name, value in stored.items():
+        entry = [f"{prefix}:{name}:visitor", json.dumps(value)]
+        await chat.page.evaluate("entry => localStorage.setItem(...entry)", entry)
+    await chat.page.reload()
+    await expect(chat.answers).to_have_count(2)
+    await expect(chat.field).to_have_value("Half a thou")
+    assert await site.prompts() == [QUESTION, "And order 1043?"]
+    await chat.press("New conversation")
+    await chat.choose(DEFAULT_ANSWER)
+    await expect(chat.prompts).to_have_count(2)
 
 
 async def test_an_answer_that_is_cut_off_or_reloaded_is_taken_up_again(site, provider):

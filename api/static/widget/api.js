@@ -33,34 +33,43 @@ export class Api {
   #tether;
   #key;
   #identity;
+  #memory;
   #closing = new AbortController();
 
-  constructor(tether, key, identity) {
+  constructor(tether, key, identity, memory) {
     this.#tether = tether;
     this.#key = key;
     this.#identity = identity;
+    this.#memory = memory;
+    this.closed = this.#closing.signal;
   }
 
   get isClosed() {
-    return this.#closing.signal.aborted;
+    return this.closed.aborted;
   }
 
   close() {
     this.#closing.abort();
   }
 
-  async json(path, body) {
-    return (await this.#request(path, { body, signals: [AbortSignal.timeout(SILENCE_MS)] })).json();
+  /** Comes before whatever is done in a customer's name. If they have signed out, this closes. */
+  async checkSignIn() {
+    if (this.#identity.token) await this.#identity.check();
+  }
+
+  async json(path, options) {
+    const signals = [AbortSignal.timeout(SILENCE_MS)];
+    return (await this.#request(path, { ...options, signals })).json();
   }
 
   /** Yields server-sent events, until the server hangs up or falls silent. */
-  async *events(path, { body, headers, signal }) {
+  async *events(path, { headers, signal, ...options }) {
     const hangUp = new AbortController();
     const whenSilent = () => setTimeout(() => hangUp.abort(), SILENCE_MS);
     let watchdog = whenSilent();
     try {
       const response = await this.#request(path, {
-        body,
+        ...options,
         headers: { Accept: "text/event-stream", ...headers },
         signals: signal ? [hangUp.signal, signal] : [hangUp.signal],
       });
@@ -82,7 +91,8 @@ export class Api {
   }
 
   async #request(path, options, mayRefresh = true) {
-    const { token } = this.#identity;
+    // A conversation never changes owner: one that began before signing in goes on as a visitor's.
+    const token = !this.#memory.sessions.includes(options.session) && this.#identity.token;
     const response = await fetch(new URL(`v1/${path}`, this.#tether), {
       method: options.body ? "POST" : "GET",
       body: JSON.stringify(options.body),
@@ -93,12 +103,12 @@ export class Api {
         ...options.headers,
       },
       credentials: "omit",
-      signal: AbortSignal.any([this.#closing.signal, ...options.signals]),
+      signal: AbortSignal.any([this.closed, ...options.signals]),
     });
     if (response.ok) return response;
 
     const body = await response.json().catch(() => ({})); // A proxy's refusal is a page.
-    if (response.status >= 500 && body.meta?.outcome !== "busy") {
+    if (response.status >= 500 && body.meta?.outcome !== "busy" && body.error !== "lookup_failed") {
       throw new Error(`Tether answered ${response.status}.`);
     }
     const refusal = new Refused(response.status, body);

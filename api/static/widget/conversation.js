@@ -1,132 +1,80 @@
-// One conversation: what Tether has stored of it, and what is still on its way.
+// One conversation: what Tether has stored of it, and the answers that are being written.
 
+import { Actions } from "./actions.js";
 import { Refused, pause } from "./api.js";
-import { lines } from "./memory.js";
-import { Outbox } from "./outbox.js";
 import { Turn } from "./turn.js";
 
 const RECENT_MS = 10 * 60_000; // For this long after a message, a closed widget still listens.
 
 export class Conversation {
+  facts = {}; // Tether's view of it: `handed_off`, `rating` and the rest.
   messages = [];
   turns = new Map(); // Those that `messages` does not show as answered yet.
-  actions = new Map();
+  actions = new Actions(this);
   earlier = null; // The cursor of the messages before these.
-  isHandedOff = false;
-  isAnswering = false; // Whether Tether has a turn open.
-  isOpen = false;
-  isReachable = true;
   problem = null; // Why the conversation cannot be read.
   news = null; // The latest arrival, for a screen reader.
+  #ending = new AbortController();
   #watching = null;
+  #read = 0; // Ahead of Tether's read mark while the request that moves it is on its way.
 
-  constructor(api, memory, onChange) {
-    this.api = api;
-    this.memory = memory;
-    this.changed = () => api.isClosed || onChange();
-    this.sessionId = memory.get("session");
-    this.isLoading = Boolean(this.sessionId);
-    this.seen = memory.get("seen") ?? 0;
-    this.typed = memory.get("draft") ?? "";
-    this.outbox = new Outbox(this);
+  constructor(person, sessionId) {
+    this.person = person;
+    this.sessionId = sessionId;
+    this.isLoading = Boolean(sessionId);
+    this.ended = AbortSignal.any([this.#ending.signal, person.api.closed]);
   }
 
   get lastNumber() {
     return Math.max(0, ...this.messages.map(({ number }) => number));
   }
 
+  /** Out of hours, the assistant goes on answering until staff are back. */
+  get isWithStaff() {
+    return Boolean(this.facts.handed_off && !this.facts.staff_back_at);
+  }
+
   get unread() {
-    return this.messages.filter(({ role, number }) => role !== "user" && number > this.seen).length;
+    const read = Math.max(this.#read, this.facts.read_number);
+    return this.messages.filter(({ role, number }) => role !== "user" && number > read).length;
   }
 
-  /** At the start, and when there is a new token. */
-  resume() {
-    for (const message of this.outbox.messages) {
-      if (message.problem === "signedOut") this.outbox.retry(message);
-    }
-    this.outbox.flush();
-    this.#watch();
-  }
-
-  /** The widget was opened or closed, or the page was shown or hidden. */
-  attend(isOpen) {
-    this.isOpen = isOpen;
+  attend() {
     if (document.hidden) this.#stopWatching();
     else this.#watch();
-    this.#markSeen();
-    this.changed();
+    this.#settle();
   }
 
   end() {
-    this.api.close();
-  }
-
-  type(text) {
-    this.typed = text;
-    this.memory.set("draft", text);
-    this.changed();
-  }
-
-  send(text) {
-    if (text.trim()) this.outbox.add(text.trim());
-  }
-
-  /** Takes a message that was refused back into the composer. */
-  edit(message) {
-    this.type(lines(message.text, this.typed));
-    this.outbox.remove(message);
-  }
-
-  async decide(action, decision) {
-    const update = (change) => this.#note({ ...this.actions.get(action.id), ...change });
-    this.actions.set(action.id, action);
-    update({ isDeciding: true, problem: null });
-    this.changed();
-    let outcome;
-    try {
-      const proof = { session_id: this.sessionId };
-      outcome = await this.api.json(`actions/${action.id}/${decision}`, proof);
-    } catch (error) {
-      outcome = { ...error.body?.action, problem: error.problem ?? "undelivered" };
-    }
-    // The stream may have told of a later status already.
-    if (this.actions.get(action.id)?.status === "pending") update({ ...outcome, isDeciding: false });
-    this.changed();
+    this.#ending.abort();
+    this.#stopWatching();
   }
 
   async loadEarlier() {
     const cursor = this.earlier;
-    const page = await this.api.json(`${this.#path}?cursor=${cursor}`).catch(() => null);
+    const page = await this.#request(`?cursor=${cursor}`).catch(() => null);
     if (page && cursor === this.earlier) {
       this.messages = [...page.messages, ...this.messages];
       this.earlier = page.next_cursor;
     }
-    this.changed();
+    this.person.changed();
   }
 
-  accepted({ turn_id, session_id }, prompt, events) {
-    this.sessionId = session_id;
-    this.memory.set("session", session_id);
-    this.isReachable = true;
-    this.#follow(new Turn(turn_id, prompt), events);
+  async rate(rating) {
+    await this.#request("/rating", rating);
+    this.facts.rating = rating;
+  }
+
+  async leaveEmail(email) {
+    await this.#request("/email", { email });
+    this.facts.email = email;
+  }
+
+  /** When a response is lost, the transcript can have the turn before its repeat is accepted. */
+  accepted(turnId, prompt, events) {
+    if (this.turns.has(turnId) || this.messages.some(({ turn_id }) => turn_id === turnId)) events.return();
+    else this.#follow(new Turn(turnId, prompt), events);
     this.#watch();
-  }
-
-  reached(isReachable) {
-    this.isReachable = isReachable;
-    this.changed();
-  }
-
-  /** Tether no longer has this conversation. The next message begins another. */
-  erased() {
-    this.#stopWatching();
-    Object.assign(this, { sessionId: null, messages: [], earlier: null, news: null, seen: 0 });
-    this.isHandedOff = this.isAnswering = this.isLoading = false;
-    this.turns.clear();
-    this.actions.clear();
-    this.memory.set("session", null);
-    this.memory.set("seen", null);
-    this.changed();
   }
 
   get #path() {
@@ -135,46 +83,52 @@ export class Conversation {
 
   get #expectsNews() {
     return (
-      this.isOpen ||
-      this.isHandedOff ||
-      [...this.actions.values()].some(({ status }) => ["pending", "executing"].includes(status)) ||
+      this.person.isOpen ||
+      this.facts.handed_off ||
+      this.actions.areUnfinished ||
       Date.now() - Date.parse(this.messages.at(-1)?.created_at) < RECENT_MS
     );
+  }
+
+  #request(rest, body) {
+    return this.person.api.json(this.#path + rest, { session: this.sessionId, body });
   }
 
   async #follow(turn, events) {
     this.turns.set(turn.id, turn);
     if (await turn.follow(this, events)) {
       for (const action of turn.answer.actions) {
-        if (!this.actions.has(action.id)) this.#note(action);
+        if (!this.actions.get(action.id)) this.actions.note(action);
       }
       if (turn.answer.text) this.news = { id: turn.id, text: turn.answer.text };
     } else if (this.turns.get(turn.id) === turn) {
       this.turns.delete(turn.id);
     }
-    this.reached(true);
+    this.person.reached(true);
   }
 
   /** Reads the conversation, and goes on listening for as long as news is likely. */
   async #watch() {
-    if (this.#watching || !this.sessionId || document.hidden) return;
-    const { signal } = (this.#watching = new AbortController());
-    for (let failures = 1; !signal.aborted && !this.api.isClosed; failures++) {
+    const { person, sessionId: session } = this;
+    if (this.#watching || !session || document.hidden) return;
+    this.#watching = new AbortController();
+    const signal = AbortSignal.any([this.#watching.signal, this.ended]);
+    for (let failures = 1; !signal.aborted; failures++) {
       try {
-        for await (const { body } of this.api.events(this.#path, { signal })) {
+        for await (const { body } of person.api.events(this.#path, { session, signal })) {
           failures = 0;
           this.#take(body);
           if (!this.#expectsNews) return this.#stopWatching();
         }
       } catch (error) {
-        if (signal.aborted || this.api.isClosed) return;
-        if (error.status === 404) return this.erased();
+        if (signal.aborted) return;
+        if (error.status === 404) return person.erased(session);
         if (error instanceof Refused && error.status !== 429) {
           Object.assign(this, { problem: error.problem, isLoading: false });
           this.#stopWatching();
-          return this.changed();
+          return person.changed();
         }
-        this.reached(false);
+        person.reached(false);
       }
       await pause(failures);
     }
@@ -185,8 +139,7 @@ export class Conversation {
     this.#watching = null;
   }
 
-  #take(transcript) {
-    const { messages, open_turns } = transcript;
+  #take({ messages, actions, next_cursor, ...facts }) {
     const last = this.lastNumber;
     // A turn that is being followed announces its own answer.
     const isNews = ({ role, turn_id }) => !turn_id || (role === "assistant" && !this.turns.has(turn_id));
@@ -198,37 +151,34 @@ export class Conversation {
     const kept = this.messages.filter(({ id }) => !latest.has(id));
     const joins = kept.length > 0 && kept.length < this.messages.length;
     this.messages = joins ? [...kept, ...messages] : messages;
-    if (!joins) this.earlier = transcript.next_cursor;
+    if (!joins) this.earlier = next_cursor;
 
     for (const { role, turn_id } of messages) {
       const turn = this.turns.get(turn_id);
-      if (!open_turns.includes(turn_id)) {
+      if (!facts.open_turns.includes(turn_id)) {
         if (role === "assistant" || turn?.answer) this.turns.delete(turn_id);
       } else if (!turn) this.#follow(new Turn(turn_id));
     }
-    for (const action of transcript.actions) {
-      // A transcript that crossed a decision must not bring the buttons back.
-      if (action.status !== "pending" || !this.actions.has(action.id)) this.#note(action);
-    }
-    this.isAnswering = open_turns.length > 0;
-    Object.assign(this, { isHandedOff: transcript.handed_off, isLoading: false, problem: null });
-    this.#markSeen();
-    this.reached(true);
+    for (const action of actions) this.actions.note(action);
+    Object.assign(this, { facts, isLoading: false, problem: null });
+    this.#settle();
+    this.person.reached(true);
   }
 
-  #note(action) {
-    const before = this.actions.get(action.id)?.status;
-    this.actions.set(action.id, action);
-    if (action.status !== before && !this.isLoading) {
-      const { id, tool, status } = action;
-      const detail = { id, tool, status, arguments: structuredClone(action.arguments) };
-      dispatchEvent(new CustomEvent("tether:action", { detail }));
-    }
+  /** The list gets the news too, so that it is right with no network. */
+  #settle() {
+    const { person, facts, messages } = this;
+    if (person.isReading && this.unread) this.#markRead();
+    if (facts.id) person.list.note({ ...facts, last_message: messages.at(-1), unread: this.unread });
   }
 
-  #markSeen() {
-    if (!this.isOpen || document.hidden || this.lastNumber <= this.seen) return;
-    this.seen = this.lastNumber;
-    this.memory.set("seen", this.seen);
+  async #markRead() {
+    this.#read = this.lastNumber;
+    try {
+      await this.#request("/read", { number: this.#read });
+      this.person.memory.set("read", Date.now()); // The other tabs hear of it.
+    } catch {
+      this.#read = 0;
+    }
   }
 }

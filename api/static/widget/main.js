@@ -1,9 +1,9 @@
-// Puts the widget on the page, and keeps one conversation for whoever is signed in.
+// Puts the widget on the page, for whoever is signed in.
 
-import { Api } from "./api.js";
-import { Conversation } from "./conversation.js";
+import { BackButton } from "./back.js";
 import { Identity, tokenAt } from "./identity.js";
-import { Memory, load, save } from "./memory.js";
+import { load, save } from "./memory.js";
+import { Person } from "./person.js";
 import { html, render } from "./view/html.js";
 import { Messenger, PHONE } from "./view/messenger.js";
 import { wordsFor } from "./words.js";
@@ -11,21 +11,15 @@ import { wordsFor } from "./words.js";
 export async function mount(tether, options) {
   if (!options.key) throw new Error("Tether: give the script tag a data-key, the publishable key.");
   const widget = new Widget(tether, options, await isolatedRoot());
-  if (!("awaitIdentify" in options)) {
-    widget.identify(options.tokenUrl ? () => tokenAt(options.tokenUrl) : options.token);
-  }
+  if (!("awaitIdentify" in options)) widget.identifyByTag();
   return widget;
 }
 
-/** A shadow root. Its sheets are constructed ones, to which a page's `style-src` does not apply. */
+/** A shadow root. Its sheet is a constructed one, to which a page's `style-src` does not apply. */
 async function isolatedRoot() {
   const root = document.createElement("tether-widget").attachShadow({ mode: "open" });
-  root.adoptedStyleSheets = await Promise.all(
-    ["view/messenger.css", "view/thread.css"].map(async (file) => {
-      const response = await fetch(new URL(file, import.meta.url));
-      return new CSSStyleSheet().replace(await response.text());
-    }),
-  );
+  const styles = await fetch(new URL("styles.css", import.meta.url));
+  root.adoptedStyleSheets = [await new CSSStyleSheet().replace(await styles.text())];
   // To the page, typing here does not look like typing in a field, and would set off its shortcuts.
   for (const type of ["keydown", "keypress", "keyup"]) {
     root.addEventListener(type, (event) => event.stopPropagation());
@@ -41,21 +35,24 @@ class Widget {
   #tether;
   #options;
   #root;
-  #conversation;
+  #person;
   #identity;
   #identified = Promise.withResolvers();
-  #identifications = 0;
-  #isOpen = !PHONE.matches && load("sessionStorage", "tether:open") === true;
+  #back = new BackButton(() => this.close());
+  #isOpen = !PHONE.matches && load("tether:open", "sessionStorage") === true;
   #summons = 0; // Counts the times it was opened on purpose. Only those take the focus.
 
   constructor(tether, options, root) {
     this.#tether = tether;
     this.#options = options;
     this.#root = root;
+    this.#identity = new Identity(options.key, this.#begin);
     PHONE.addEventListener("change", this.#draw);
     new MutationObserver(this.#draw).observe(document.documentElement, { attributeFilter: ["lang"] });
     for (const type of ["online", "offline"]) addEventListener(type, this.#draw);
-    document.addEventListener("visibilitychange", () => this.#conversation?.attend(this.#isOpen));
+    addEventListener("storage", this.#hear);
+    addEventListener("focus", () => this.#identity.check());
+    document.addEventListener("visibilitychange", this.#attend);
   }
 
   open = () => {
@@ -68,7 +65,7 @@ class Widget {
   async ask(text) {
     await this.#identified.promise;
     this.open();
-    this.#conversation.send(String(text));
+    this.#person.send(String(text));
   }
 
   configure(options) {
@@ -77,59 +74,79 @@ class Widget {
   }
 
   /** Takes a customer token, a function that gives one, or nothing for a visitor. */
-  async identify(source) {
-    const call = ++this.#identifications;
+  identify(source) {
+    return this.#identify(typeof source === "function" ? source : () => source, false);
+  }
+
+  identifyByTag() {
+    const { token, tokenUrl } = this.#options;
+    this.#identify(() => (tokenUrl ? tokenAt(tokenUrl) : token), Boolean(tokenUrl));
+  }
+
+  async #identify(fetchToken, isEndpoint) {
     const earlier = this.#identified;
     const identified = (this.#identified = Promise.withResolvers());
     earlier.resolve(identified.promise);
-    const identity = await Identity.of(source);
-    if (call !== this.#identifications) return;
-
-    if (identity.owner === this.#identity?.owner) {
-      Object.assign(this.#identity, identity);
-      this.#conversation.resume();
-    } else {
-      this.#identity = identity;
-      this.#begin();
+    const before = this.#person;
+    await this.#identity.use(fetchToken, isEndpoint);
+    if (before === this.#person) {
+      before?.resume();
+      before?.attend(this.#isOpen);
     }
     identified.resolve();
   }
 
-  #begin() {
-    const { key } = this.#options;
-    this.#conversation?.end();
-    this.#conversation = new Conversation(
-      new Api(this.#tether, key, this.#identity),
-      new Memory(key, this.#identity.owner),
-      this.#draw,
-    );
-    this.#conversation.resume();
-    this.#conversation.attend(this.#isOpen);
-  }
+  #begin = () => {
+    this.#person?.end();
+    this.#person = new Person(this.#tether, this.#options.key, this.#identity, this.#draw);
+    this.#person.resume();
+    this.#person.attend(this.#isOpen);
+  };
 
-  #restart = () => {
-    this.#conversation.memory.forget();
-    this.#begin();
+  #hear = ({ key }) => {
+    if (!key?.startsWith(`tether:${this.#options.key}`)) return;
+    this.#identity.hear();
+    this.#person?.hear(key);
+  };
+
+  /** A page that Back restores has heard nothing of what happened while it was away. */
+  #attend = () => {
+    if (!document.hidden) {
+      this.#identity.hear();
+      this.#identity.check();
+      this.#person?.resume();
+    }
+    this.#person?.attend(this.#isOpen);
+  };
+
+  #launch = () => {
+    this.#person.selectUnread();
     this.open();
+  };
+
+  /** Not for a script's `close`: going back would cancel a navigation that follows it. */
+  #dismiss = () => {
+    this.close();
+    this.#back.leave();
   };
 
   #show(isOpen) {
     this.#isOpen = isOpen;
-    save("sessionStorage", "tether:open", isOpen);
-    this.#conversation?.attend(isOpen);
+    save("tether:open", isOpen, "sessionStorage");
+    this.#person?.attend(isOpen);
   }
 
   #draw = () => {
-    if (!this.#conversation) return;
+    if (!this.#person) return;
+    this.#back.cover(this.#isOpen && PHONE.matches);
     render(
       html`<${Messenger}
-        conversation=${this.#conversation}
+        person=${this.#person}
         options=${this.#options}
         words=${wordsFor(this.#options.language, document.documentElement.lang, navigator.language)}
         summons=${this.#summons}
-        onOpen=${this.open}
-        onClose=${this.close}
-        onRestart=${this.#restart}
+        onOpen=${this.#launch}
+        onClose=${this.#dismiss}
       />`,
       this.#root,
     );

@@ -1,82 +1,115 @@
 // Messages that Tether has not accepted yet. They leave in order, and each arrives once.
+// Any tab may send any of them: with the same key and body, a repeat gets the same turn.
 
 import { Refused, pause } from "./api.js";
 
 const STALE_MS = 10 * 60_000; // Older ones are not sent behind the person's back.
 
 export class Outbox {
-  #conversation;
+  #person;
   #isSending = false;
 
-  constructor(conversation) {
-    this.#conversation = conversation;
-    this.messages = conversation.memory.get("outbox") ?? [];
+  constructor(person) {
+    this.#person = person;
     for (const message of this.messages) {
-      if (Date.now() - message.at > STALE_MS) message.problem ??= "unsent";
+      if (!message.problem && Date.now() - message.at > STALE_MS) {
+        person.memory.setUnsent(message.key, { ...message, problem: "unsent" });
+      }
     }
   }
 
-  add(text) {
-    this.messages.push({ key: randomKey(), text: text.toWellFormed(), at: Date.now() });
-    this.#changed();
+  get messages() {
+    return this.#person.memory.unsent;
+  }
+
+  /** A session of null stands for the conversation that has yet to begin. */
+  of(session) {
+    return this.messages.filter((message) => message.session === session);
+  }
+
+  add(text, session) {
+    const key = randomKey();
+    this.#store(key, { key, text: text.toWellFormed(), session, at: this.#now });
     this.flush();
   }
 
   retry(message) {
-    Object.assign(message, { problem: undefined, at: Date.now() });
-    this.#changed();
+    this.#update(message, { problem: null, at: this.#now });
     this.flush();
   }
 
-  remove(message) {
-    this.messages = this.messages.filter((other) => other !== message);
-    this.#changed();
+  remove({ key }) {
+    this.#store(key, null);
+  }
+
+  move(from, session) {
+    for (const message of this.of(from)) this.#update(message, { session });
   }
 
   async flush() {
     if (this.#isSending) return;
     this.#isSending = true;
-    for (let message; (message = this.messages.find(({ problem }) => !problem)); ) {
-      await this.#deliver(message);
-      if (this.#conversation.api.isClosed) return;
+    for (let failures = 0; this.#next; ) {
+      try {
+        await this.#deliverNext();
+        failures = 0;
+      } catch {
+        this.#person.reached(false);
+        await pause(++failures);
+      }
+      if (!this.#next) this.#person.reached(true);
     }
     this.#isSending = false;
   }
 
-  async #deliver(message) {
-    const conversation = this.#conversation;
-    for (let failures = 1; !conversation.api.isClosed; failures++) {
-      // Fixed at the first attempt, since a repeated key must come with the same body.
-      message.request ??= { session_id: conversation.sessionId, after: conversation.lastNumber };
-      this.#changed();
-      try {
-        const events = conversation.api.events("chat", {
-          body: { prompt: message.text, session_id: message.request.session_id },
-          headers: { "Idempotency-Key": message.key },
-        });
-        const { value: turn } = await events.next();
-        conversation.accepted(turn.body, message.text, events);
-        return this.remove(message);
-      } catch (error) {
-        if (error instanceof Refused) return this.#refused(message, error);
-        conversation.reached(false);
-        await pause(failures);
-      }
+  get #next() {
+    return !this.#person.api.isClosed && this.messages.find(({ problem }) => !problem);
+  }
+
+  /** Later than every message here, since it decides their order. */
+  get #now() {
+    return Math.max(Date.now(), ...this.messages.map(({ at }) => at + 1));
+  }
+
+  async #deliverNext() {
+    const person = this.#person;
+    await person.api.checkSignIn();
+    const message = this.#next;
+    if (!message) return;
+    const { sessionId, lastNumber } = person.conversation;
+    // Fixed at the first attempt, since a repeated key must come with the same body.
+    const request = message.request ?? {
+      session_id: message.session,
+      after: sessionId === message.session ? lastNumber : null,
+    };
+    this.#update(message, { request });
+    const session = request.session_id;
+    const events = person.api.events("chat", {
+      session,
+      body: { prompt: message.text, session_id: session },
+      headers: { "Idempotency-Key": message.key },
+    });
+    try {
+      const { value: turn } = await events.next();
+      person.accepted(message, turn.body, events);
+      this.remove(message);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      const isErased = error.body.error === "session_not_yours";
+      this.#update(message, { request: null, problem: isErased ? null : error.problem });
+      if (isErased) person.erased(session);
     }
   }
 
-  #refused(message, refusal) {
-    if (refusal.body.error === "session_not_yours") this.#conversation.erased();
-    else message.problem = refusal.problem;
-    message.request = undefined;
-    this.#conversation.reached(true);
-    this.#changed();
+  /** Unless another tab has delivered it meanwhile. */
+  #update({ key }, change) {
+    const stored = this.messages.find((message) => message.key === key);
+    if (stored) this.#store(key, { ...stored, ...change });
   }
 
-  #changed() {
-    if (this.#conversation.api.isClosed) return;
-    this.#conversation.memory.set("outbox", this.messages.length ? this.messages : null);
-    this.#conversation.changed();
+  #store(key, message) {
+    this.#person.memory.setUnsent(key, message);
+    this.#person.changed();
   }
 }
 

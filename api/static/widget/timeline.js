@@ -1,10 +1,10 @@
 // What the thread shows, in order: stored messages, answers being written, and the outbox.
 
-export function timeline({ messages, turns, outbox, isHandedOff, isAnswering }) {
+export function timeline({ person, sessionId, messages, turns, facts, isWithStaff }) {
   const entries = [];
   const unplaced = new Map(turns);
   // While the staff have it, an answer is only a receipt, and the header says as much.
-  const addReply = (turn) => isHandedOff || entries.push(reply(turn));
+  const addReply = (turn) => isWithStaff || entries.push(reply(turn));
 
   for (const message of messages) {
     const isAnswer = message.role === "assistant" && message.turn_id;
@@ -16,8 +16,8 @@ export function timeline({ messages, turns, outbox, isHandedOff, isAnswering }) 
     addReply(turn);
   }
   // A turn that goes on after an action has no message to follow it from, and arrives whole.
-  if (isAnswering && !turns.size) addReply({ id: "continuation", draft: "" });
-  for (const unsent of outbox.messages) {
+  if (facts.open_turns?.length && !turns.size) addReply({ id: "continuation", draft: "" });
+  for (const unsent of person.outbox.of(sessionId)) {
     if (!hasArrived(unsent, messages)) {
       entries.push({ key: unsent.key, role: "user", text: unsent.text, unsent });
     }
@@ -40,5 +40,5 @@ function reply({ id, status, draft, answer }) {
 /** The transcript can show a message before the request that sent it is answered. */
 function hasArrived({ text, request }, messages) {
   const isIt = (stored) => stored.role === "user" && stored.text === text;
-  return request && messages.some((stored) => stored.number > request.after && isIt(stored));
+  return messages.some((stored) => stored.number > (request?.after ?? Infinity) && isIt(stored));
 }

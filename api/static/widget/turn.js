@@ -16,21 +16,23 @@ export class Turn {
 
   /** Reads `events` to the answer, and resumes whenever they break off. False if it is refused. */
   async follow(conversation, events) {
-    const { api, sessionId } = conversation;
-    for (let failures = 1; !api.isClosed; failures++) {
-      events ??= api.events(`turns/${this.id}?session_id=${encodeURIComponent(sessionId)}`, {
+    const { person, sessionId: session, ended } = conversation;
+    for (let failures = 1; !ended.aborted; failures++) {
+      events ??= person.api.events(`turns/${this.id}?session_id=${encodeURIComponent(session)}`, {
+        session,
         headers: { "Last-Event-ID": this.#lastEventId },
       });
       try {
         for await (const event of events) {
+          if (ended.aborted) return false;
           this.#apply(event);
           if (this.answer) return true;
           if (event.id) failures = 1;
-          conversation.reached(true);
+          person.reached(true);
         }
       } catch (error) {
         if (error instanceof Refused && error.status !== 429) return false;
-        conversation.reached(false);
+        person.reached(false);
       }
       events = null;
       await pause(failures);

@@ -15,12 +15,15 @@ export function ActionCard({ action, number, isShownLater, conversation, words }
   const isPending = action.status === "pending";
   const isOurs = isPending && action.approval === "owner";
   const hasButtons = isOurs && !isShownLater;
-  const title = number ? `${number}. ${label(action.tool)}` : label(action.tool);
+  const name = action.title ? visible(action.title) : label(action.tool);
+  const title = number ? `${number}. ${name}` : name;
+  const exact = Object.entries(action.arguments).map(([key, value]) => [label(key), spelledOut(value)]);
+  const details = (action.details ?? []).map(({ label, value }) => [visible(label), spelledOut(value)]);
   const waiting = isOurs ? words[isShownLater ? "askedBelow" : "pending"] : words.awaitsStaff;
 
   const decide = (decision) => (event) => {
     event.target.closest(".action").focus(); // The buttons are about to go.
-    conversation.decide(action, decision);
+    conversation.actions.decide(action, decision);
   };
   const button = (decision) =>
     html`<button class=${decision} disabled=${action.isDeciding} onClick=${decide(decision)}>
@@ -28,20 +31,28 @@ export function ActionCard({ action, number, isShownLater, conversation, words }
     </button>`;
 
   return html`<div class="action ${action.status}" role="group" aria-label=${title} tabindex="-1">
-    <h3>${title}</h3>
-    <dl>
-      ${Object.entries(action.arguments).map(
-        ([name, value]) => html`<dt>${label(name)}</dt><dd>${spelledOut(value)}</dd>`,
-      )}
-    </dl>
+    <h3 dir="auto">${title}</h3>
+    <${Pairs} pairs=${action.title ? details : exact} />
+    ${action.title &&
+    html`<details>
+      <summary>${words.exactly}</summary>
+      <p>${label(action.tool)}</p>
+      <${Pairs} pairs=${exact} />
+    </details>`}
     <p class="status" role=${isShownLater ? null : "status"}>
       <${Icon} name=${ICONS[action.status] ?? "clock"} />
       ${isPending ? waiting : words[action.status]}
     </p>
+    ${action.status === "rejected" &&
+    action.reason &&
+    html`<p class="problem" role="alert">${action.reason}</p>`}
     ${hasButtons && action.problem && html`<p class="problem" role="alert">${words[action.problem]}</p>`}
     ${hasButtons && html`<div class="decisions">${button("reject")}${button("confirm")}</div>`}
   </div>`;
 }
+
+const Pairs = ({ pairs }) =>
+  html`<dl>${pairs.map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>`;
 
 function label(name) {
   const spaced = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ");

@@ -3,14 +3,18 @@
 import { Icon, html } from "./html.js";
 
 const SAFE_URL = /^(https?:\/\/|mailto:|tel:)/i;
+// An address ends before the punctuation of its sentence, and keeps brackets that it opened.
+const WEB = /\b(?:https?:\/\/|www\.)(?:[^\s<>()"«»“”\p{C}]|\(\w*\))+(?<![.,:;!?'…\]])/u;
+const MAIL = /[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/u;
+const ADDRESS = new RegExp(`(${WEB.source}|${MAIL.source})`, "iu");
 
 export function Block({ block, words }) {
   switch (block.type) {
     case "text":
-      return html`<${Text} text=${block.text} />`;
+      return html`<${Text} as=${block.heading ? "h3" : "p"} text=${block.text} isLinked />`;
     case "list":
       return html`<${block.ordered ? "ol" : "ul"}>
-        ${block.items.map((item) => html`<li><${Text} text=${item} /></li>`)}
+        ${block.items.map((item) => html`<li><${Text} text=${item} isLinked /></li>`)}
       <//>`;
     case "table":
       return html`<${Table} ...${block} label=${words.table} />`;
@@ -25,8 +29,19 @@ export function Block({ block, words }) {
   }
 }
 
-export const Text = ({ text, ...rest }) =>
-  html`<p dir="auto" lang=${languageOf(text)} ...${rest}>${text}</p>`;
+export const Text = ({ as = "p", text, isLinked, ...rest }) =>
+  html`<${as} dir="auto" lang=${languageOf(text)} ...${rest}>${isLinked ? linked(text) : text}<//>`;
+
+/** Each address in the text becomes a link, whose words are where it leads. */
+const linked = (text) =>
+  text
+    .split(ADDRESS)
+    .map((part, index) => (index % 2 ? html`<${Link} url=${urlOf(part)} text=${part} />` : part));
+
+function urlOf(address) {
+  if (/^https?:/i.test(address)) return address;
+  return /^www\./i.test(address) ? `https://${address}` : `mailto:${address}`;
+}
 
 export function Link({ url, text }) {
   if (!SAFE_URL.test(url)) return html`<span>${text}</span>`;
@@ -42,7 +57,7 @@ function Table({ columns, rows, label }) {
     <table>
       ${hasHeader && html`<thead><tr>${columns.map(heading)}</tr></thead>`}
       <tbody>
-        ${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}
+        ${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${linked(cell)}</td>`)}</tr>`)}
       </tbody>
     </table>
   </div>`;

@@ -1,12 +1,12 @@
 import { IconButton, html } from "./html.js";
 
-export function Composer({ conversation, words }) {
-  const { typed } = conversation;
+export function Composer({ person, words }) {
+  const { typed } = person;
 
   function send(event) {
     event.preventDefault();
-    conversation.send(typed);
-    conversation.type("");
+    person.send(typed);
+    person.type("");
     event.target.closest("form").querySelector("textarea").focus();
   }
 
@@ -25,7 +25,7 @@ export function Composer({ conversation, words }) {
         aria-label=${words.message}
         placeholder=${words.placeholder}
         value=${typed}
-        onInput=${(event) => conversation.type(event.target.value)}
+        onInput=${(event) => person.type(event.target.value)}
         onKeyDown=${keyDown}
       />
     </div>

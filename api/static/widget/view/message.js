@@ -24,7 +24,7 @@ export function Message(props) {
 function Notice({ entry: { blocks }, words }) {
   const [headline, ...details] = blocks;
   return html`
-    <${Text} class="note" text=${headline.text} />
+    <${Text} class="note" text=${headline.text} isLinked />
     ${details.length > 0 &&
     html`<div class="bubble">
       ${details.map((block) => html`<${Block} block=${block} words=${words} />`)}
@@ -32,17 +32,21 @@ function Notice({ entry: { blocks }, words }) {
   `;
 }
 
-function Prompt({ entry: { text, unsent }, conversation, words, keepFocus }) {
-  const isWaiting = unsent && !unsent.problem && !conversation.isReachable;
+/** Until Tether has accepted a message, it does not look sent. */
+function Prompt({ entry: { text, unsent }, person, words, keepFocus }) {
   return html`
-    <div class="bubble"><${Text} text=${text} /></div>
-    ${isWaiting && html`<p class="aside"><${Icon} name="clock" />${words.waiting}</p>`}
+    <div class=${unsent ? "bubble unsent" : "bubble"}><${Text} text=${text} /></div>
+    ${unsent &&
+    !unsent.problem &&
+    html`<p class="aside sending">
+      <${Icon} name="clock" />${person.isReachable ? words.sending : words.waiting}
+    </p>`}
     ${unsent?.problem &&
     html`<p class="aside problem" role="alert">${words[unsent.problem]}</p>
       <div class="chips" onClick=${keepFocus}>
-        <button class="chip" onClick=${() => conversation.edit(unsent)}>${words.edit}</button>
+        <button class="chip" onClick=${() => person.edit(unsent)}>${words.edit}</button>
         ${unsent.problem !== "tooLong" &&
-        html`<button class="chip" onClick=${() => conversation.outbox.retry(unsent)}>
+        html`<button class="chip" onClick=${() => person.outbox.retry(unsent)}>
           ${words.retry}
         </button>`}
       </div>`}
@@ -64,14 +68,15 @@ const withoutMarks = (draft) =>
     .replace(/^[-*] /gm, "• ")
     .trim();
 
-function Answer({ entry, previous, isLast, lastShown, conversation, words, keepFocus }) {
+function Answer({ entry, previous, isLast, isLatestAnswer, lastShown, conversation, words, ask }) {
   const { blocks, outcome, sources } = entry;
-  const written = blocks.filter(({ type }) => type !== "action");
+  const written = blocks.filter(({ type }) => !["action", "choices"].includes(type));
+  const choices = blocks.flatMap((block) => (block.type === "choices" ? block.options : []));
   const isLimited = LIMITS.includes(outcome);
-  const askAgain = () => {
-    keepFocus();
-    conversation.send(previous.text);
-  };
+  const choice = ({ label, message }) =>
+    html`<button class="chip" dir="auto" disabled=${!isLatestAnswer} onClick=${() => ask(message)}>
+      ${label}
+    </button>`;
   return html`
     ${written.length > 0 &&
     html`<div class=${isLimited ? "bubble limited" : "bubble"}>
@@ -89,13 +94,15 @@ function Answer({ entry, previous, isLast, lastShown, conversation, words, keepF
             words=${words}
           />`,
       )}
+    ${choices.length > 0 &&
+    html`<div class="chips" role="group" aria-label=${words.choices}>${choices.map(choice)}</div>`}
     ${outcome === "answered" /* A passage quoted without a model names its source itself. */ &&
     sources?.length > 0 &&
     html`<${Sources} sources=${sources} words=${words} />`}
     ${isLimited &&
     isLast &&
     previous?.role === "user" &&
-    html`<button class="chip" onClick=${askAgain}>${words.retry}</button>`}
+    html`<button class="chip" onClick=${() => ask(previous.text)}>${words.retry}</button>`}
   `;
 }
 

@@ -1,7 +1,10 @@
 // The launcher, and the panel that it opens.
 
 import { Composer } from "./composer.js";
-import { Component, Icon, IconButton, createRef, html } from "./html.js";
+import { Badge, Header, withCount } from "./header.js";
+import { Component, Icon, createRef, html } from "./html.js";
+import { ConversationList } from "./list.js";
+import { Offers } from "./offers.js";
 import { Thread } from "./thread.js";
 
 export const PHONE = matchMedia("(max-width: 520px), (max-height: 480px)");
@@ -20,7 +23,7 @@ export class Messenger extends Component {
   }
 
   componentDidUpdate() {
-    const { conversation, summons } = this.props;
+    const { person, summons } = this.props;
     const panel = this.#panel.current;
     const isSummoned = summons !== this.#summons;
     const hadFocus = panel.matches(":focus-within");
@@ -28,15 +31,15 @@ export class Messenger extends Component {
     if (isSummoned && !hadFocus) this.#opener = document.activeElement;
 
     // It covers a phone's screen, so there the page behind it is out of reach.
-    const isModal = conversation.isOpen && PHONE.matches;
+    const isModal = person.isOpen && PHONE.matches;
     if (panel.matches(":modal") !== isModal) {
       panel.close();
       if (isModal) panel.showModal();
     }
-    panel.toggleAttribute("open", conversation.isOpen); // Unlike `show`, it leaves the focus alone.
+    panel.toggleAttribute("open", person.isOpen); // Unlike `show`, it leaves the focus alone.
 
-    if (isSummoned && conversation.isOpen) this.#takeFocus();
-    if (hadFocus && !conversation.isOpen) {
+    if (isSummoned && person.isOpen) this.#takeFocus();
+    if (hadFocus && !person.isOpen) {
       this.#launcher.current.focus();
       this.#opener?.focus();
     }
@@ -44,7 +47,17 @@ export class Messenger extends Component {
 
   /** On opening, and from a button that goes away. A phone's keyboard waits to be asked for. */
   #takeFocus = () =>
-    this.#panel.current.querySelector(PHONE.matches ? ".thread" : "textarea").focus();
+    this.#panel.current.querySelector(PHONE.matches ? ".list, .thread" : ".list, textarea").focus();
+
+  #showList = () => {
+    this.props.person.showList();
+    this.#takeFocus();
+  };
+
+  #select = (session) => {
+    this.props.person.select(session);
+    this.#takeFocus();
+  };
 
   #keyDown = (event) => {
     if (event.key !== "Escape" || event.isComposing) return;
@@ -52,11 +65,14 @@ export class Messenger extends Component {
     this.props.onClose();
   };
 
-  render({ conversation, options, words, onOpen, onClose, onRestart }) {
-    const { isOpen, isHandedOff, unread, news } = conversation;
+  render({ person, options, words, onOpen, onClose }) {
+    const { conversation, isOpen, isListing, unread } = person;
+    const { news } = conversation;
     const title = options.title || words.title;
-    const trouble = troubleOf(conversation);
+    const trouble = troubleOf(person);
+    const shared = { person, conversation, words, keepFocus: this.#takeFocus };
     const label = isOpen ? words.close : words.open;
+    const count = isOpen ? 0 : unread; // The panel has a badge of its own.
     return html`<div
       class="frame"
       popover="manual"
@@ -69,40 +85,47 @@ export class Messenger extends Component {
       <button
         class="launcher"
         ref=${this.#launcher}
-        aria-label=${unread ? `${label}. ${words.unread}: ${unread}` : label}
+        aria-label=${withCount(label, count, words)}
         aria-expanded=${isOpen}
         aria-haspopup="dialog"
         onClick=${isOpen ? onClose : onOpen}
       >
         <${Icon} name=${isOpen ? "down" : "chat"} />
-        ${unread > 0 && html`<span class="badge">${unread}</span>`}
+        <${Badge} count=${count} />
       </button>
       <${Announcer} news=${news} isOn=${!isOpen} />
-      <dialog ref=${this.#panel} aria-label=${title} onKeyDown=${this.#keyDown} onCancel=${onClose}>
-        <div class="header">
-          <span class="avatar"><${Icon} name=${isHandedOff ? "person" : "chat"} /></span>
-          <div class="heading">
-            <h2>${title}</h2>
-            <p role="status">${isHandedOff ? words.withStaff : words.withAssistant}</p>
-          </div>
-          ${conversation.sessionId &&
-          !isHandedOff &&
-          html`<${IconButton} icon="plus" label=${words.restart} onClick=${onRestart} />`}
-          <${IconButton} icon="cross" label=${words.close} onClick=${onClose} />
-        </div>
+      <dialog
+        ref=${this.#panel}
+        aria-label=${title}
+        onKeyDown=${this.#keyDown}
+        onClickCapture=${ignoreSecondClick}
+        onCancel=${onClose}
+      >
+        <${Header}
+          ...${shared}
+          title=${title}
+          onList=${this.#showList}
+          onRestart=${() => this.#select(null)}
+          onClose=${onClose}
+        />
         <div role="status">${trouble && html`<p class="trouble">${words[trouble]}</p>`}</div>
+        ${isListing && html`<${ConversationList} ...${shared} onSelect=${this.#select} />`}
         ${isOpen &&
-        html`<${Thread}
-          conversation=${conversation}
-          options=${options}
-          words=${words}
-          keepFocus=${this.#takeFocus}
-        />`}
-        <${Composer} conversation=${conversation} words=${words} />
+        !isListing &&
+        html`<${Thread} key=${conversation} options=${options} ...${shared} />
+          <${Offers} key=${conversation.sessionId} ...${shared} />`}
+        ${!isListing && html`<${Composer} ...${shared} />`}
         <${Announcer} news=${progressOf(conversation, words) ?? news} isOn=${isOpen} />
       </dialog>
     </div>`;
   }
+}
+
+/** By a double click's second half, another button or other words may be under the pointer. */
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /** A screen reader hears each answer once and whole, not a word at a time. */
@@ -120,13 +143,16 @@ class Announcer extends Component {
   }
 }
 
-function progressOf({ turns, isHandedOff }, words) {
+function progressOf({ turns, isWithStaff }, words) {
   const [turn] = turns.values();
-  if (!turn || turn.answer || isHandedOff) return null;
+  if (!turn || turn.answer || isWithStaff) return null;
   return { id: `${turn.id}:${turn.status}`, text: words[turn.status] };
 }
 
-function troubleOf({ isReachable, problem }) {
+function troubleOf({ conversation, isCustomer, isListing, isReachable, wasSignedOut }) {
   if (!navigator.onLine) return "offline";
-  return problem ?? (isReachable ? null : "unreachable");
+  if (conversation.problem) return conversation.problem;
+  if (!isReachable) return "unreachable";
+  if (wasSignedOut) return "nowSignedOut";
+  return isCustomer && !isListing && conversation.facts.owner?.kind === "visitor" && "beforeSignIn";
 }

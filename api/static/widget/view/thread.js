@@ -3,25 +3,28 @@
 import { lastShown, timeline } from "../timeline.js";
 import { Component, IconButton, createRef, html } from "./html.js";
 import { Message } from "./message.js";
+import { when } from "./time.js";
 
 const NEAR_PX = 40;
+const MARGIN_PX = 10;
 const LULL_MS = 30 * 60_000; // After such a gap, the time is shown again.
 
 export class Thread extends Component {
-  state = { isFollowing: true }; // Someone who has scrolled up to read is left there.
+  state = { isAtTheEnd: true };
   #scroller = createRef();
   #resizes = new ResizeObserver(() => this.#follow());
-  #scrollTop = 0;
+  #place = 0; // Where the thread last came to rest. Someone who has scrolled away is left there.
   #lastSent = null;
 
   componentDidMount() {
     this.#resizes.observe(this.#scroller.current);
-    this.#follow();
+    this.componentDidUpdate();
   }
 
   componentDidUpdate() {
-    const sent = this.props.conversation.outbox.messages.at(-1);
-    if (sent && sent !== this.#lastSent) this.setState({ isFollowing: true });
+    const { person, conversation } = this.props;
+    const sent = person.outbox.of(conversation.sessionId).at(-1)?.key;
+    if (sent && sent !== this.#lastSent) this.#moveTo(this.#end);
     this.#lastSent = sent;
     this.#follow();
   }
@@ -30,31 +33,50 @@ export class Thread extends Component {
     this.#resizes.disconnect();
   }
 
-  #follow() {
-    const scroller = this.#scroller.current;
-    if (!this.state.isFollowing || scroller.scrollTop < this.#highestUnmoved) return;
-    scroller.scrollTop = scroller.scrollHeight;
-    this.#scrollTop = scroller.scrollTop;
+  get #end() {
+    const { scrollHeight, clientHeight } = this.#scroller.current;
+    return scrollHeight - clientHeight;
   }
 
-  /** Above this, the person has scrolled up, even if the event that says so has yet to come. */
-  get #highestUnmoved() {
-    const { scrollHeight, clientHeight } = this.#scroller.current;
-    return Math.min(this.#scrollTop, scrollHeight - clientHeight) - NEAR_PX;
+  /** True as soon as they scroll, though the event that says so has yet to come. */
+  get #hasMoved() {
+    const distance = this.#scroller.current.scrollTop - Math.min(this.#place, this.#end);
+    return this.#place === null || Math.abs(distance) > NEAR_PX;
+  }
+
+  /** Keeps up with what arrives, but stops at the start of a reply that does not fit. */
+  #follow() {
+    const scroller = this.#scroller.current;
+    if (!this.#hasMoved) {
+      const reply = scroller.querySelector(".message:last-child:not(.user)");
+      const start = reply ? reply.offsetTop - MARGIN_PX : Infinity;
+      if (this.#place > start + NEAR_PX) this.#moveTo(this.#end); // They went to its end themselves.
+      else if (scroller.scrollTop < start) this.#moveTo(start);
+    }
+    this.#scrolled();
+  }
+
+  #moveTo(top) {
+    const scroller = this.#scroller.current;
+    scroller.scrollTop = Math.min(top, this.#end);
+    this.#place = scroller.scrollTop;
   }
 
   #scrolled = () => {
-    const { scrollTop, scrollHeight, clientHeight } = this.#scroller.current;
-    const isAtTheEnd = scrollHeight - scrollTop - clientHeight < NEAR_PX;
-    const stays = this.state.isFollowing && scrollTop >= this.#highestUnmoved;
-    const isFollowing = isAtTheEnd || stays;
-    if (!isFollowing) this.#scrollTop = 0;
-    if (isFollowing !== this.state.isFollowing) this.setState({ isFollowing });
+    const { scrollTop } = this.#scroller.current;
+    const isAtTheEnd = this.#end - scrollTop < NEAR_PX;
+    if (this.#hasMoved) this.#place = isAtTheEnd ? scrollTop : null;
+    if (isAtTheEnd !== this.state.isAtTheEnd) this.setState({ isAtTheEnd });
   };
 
   #toLatest = () => {
     this.props.keepFocus();
-    this.setState({ isFollowing: true });
+    this.#moveTo(this.#end);
+  };
+
+  #ask = (text) => {
+    this.props.keepFocus();
+    this.props.person.send(text);
   };
 
   #loadEarlier = async () => {
@@ -65,10 +87,11 @@ export class Thread extends Component {
     scroller.scrollTop = scroller.scrollHeight - below;
   };
 
-  render({ conversation, options, words, keepFocus }, { isFollowing }) {
+  render({ person, conversation, options, words, keepFocus }, { isAtTheEnd }) {
     const entries = timeline(conversation);
     const shown = lastShown(entries);
-    const shared = { conversation, words, keepFocus };
+    const latest = entries.findLast(({ role }) => ["user", "assistant"].includes(role));
+    const shared = { person, conversation, words, keepFocus, ask: this.#ask };
     return html`<div class="window">
       <div
         class="thread"
@@ -78,6 +101,7 @@ export class Thread extends Component {
         aria-label=${words.thread}
         tabindex="0"
         onScroll=${this.#scrolled}
+        onToggleCapture=${() => this.#follow()}
       >
         ${conversation.earlier &&
         html`<button class="chip earlier" onClick=${this.#loadEarlier}>${words.earlier}</button>`}
@@ -92,23 +116,20 @@ export class Thread extends Component {
               previous=${entries[index - 1]}
               lastShown=${shown}
               isLast=${index === entries.length - 1}
+              isLatestAnswer=${entry === latest}
               time=${timeOf(entry, entries[index - 1], words.language)}
               ...${shared}
             />`,
         )}
       </div>
-      ${!isFollowing &&
+      ${!isAtTheEnd &&
       html`<${IconButton} class="latest" icon="down" label=${words.latest} onClick=${this.#toLatest} />`}
     </div>`;
   }
 }
 
-function Welcome({ conversation, options, words, keepFocus }) {
+function Welcome({ options, words, ask }) {
   const suggestions = (options.suggestions ?? "").split("|").filter((text) => text.trim());
-  const ask = (text) => {
-    keepFocus();
-    conversation.send(text);
-  };
   return html`<div class="welcome">
     <p class="greeting">${options.greeting || words.greeting}</p>
     ${suggestions.map((text) => html`<button class="chip" onClick=${() => ask(text)}>${text}</button>`)}
@@ -116,10 +137,6 @@ function Welcome({ conversation, options, words, keepFocus }) {
 }
 
 function timeOf(entry, previous, language) {
-  const at = entry.created_at ? new Date(entry.created_at) : new Date();
-  if (previous && !(at - Date.parse(previous.created_at) > LULL_MS)) return null;
-  const isToday = at.toDateString() === new Date().toDateString();
-  // Some browsers have no Georgian formats, and in digits the Russian ones are the same.
-  const locales = [language, "ru"];
-  return at.toLocaleString(locales, { timeStyle: "short", dateStyle: isToday ? undefined : "short" });
+  const at = entry.created_at ? Date.parse(entry.created_at) : Date.now();
+  return (!previous || at - Date.parse(previous.created_at) > LULL_MS) && when(at, language);
 }
