@@ -55,7 +55,7 @@ def test_every_kind_of_markdown_becomes_plain_blocks():
         '```json title\n{"a": "*b*"}\n```'
     )
     assert blocks == [
-        TextBlock(text="Your order"),
+        TextBlock(text="Your order", heading=True),
         TextBlock(text="1042-ის status is late on the page."),
         LinkBlock(url="https://shop.example/1042", text="the page"),
         ListBlock(items=["kettle", "steel", "mug"]),

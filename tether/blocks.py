@@ -23,6 +23,7 @@ _LINE_BREAK = re.compile(r"(?i)<br ?/?>")
 class TextBlock(Shape):
     type: Literal["text"] = "text"
     text: str
+    heading: bool = Field(default=False, exclude_if=lambda value: not value)
 
 
 class ListBlock(Shape):
@@ -173,7 +174,7 @@ def _block(tokens: list[Token]) -> Block | None:
         case "bullet_list_open" | "ordered_list_open":
             return _list(tokens)
     text = "".join(_plain(token.children or []) for token in tokens)
-    return TextBlock(text=text) if text else None
+    return TextBlock(text=text, heading=first.type == "heading_open") if text else None
 
 
 def _table(tokens: list[Token]) -> TableBlock:

@@ -78,14 +78,18 @@ async def test_the_whole_walk(shop, staff, open_page, language, viewport, scheme
     await expect(chat.answers.nth(6)).to_contain_text("Clay mug")
 
 
-async def test_signing_out_and_in_each_start_a_new_conversation(shop, staff, open_page):
+async def test_signing_out_hides_the_conversation_until_signing_in_again(shop, staff, open_page):
     chat = Chat(await open_page(shop.links["Shop"]))
     await chat.launcher.click()
-    for button, orders in (("Sign out", "Sign in to see"), ("Sign in", "1042")):
-        await chat.say("Hello")
+    for said, button, orders, shown in (
+        ("Hello", "Sign out", "Sign in to see", []),
+        ("Hi", "Sign in", "1042", ["Hello"]),
+    ):
+        await chat.say(said)
         await expect(chat.answers).to_have_count(1)
         await chat.page.get_by_role("button", name=button).click()
         await expect(chat.page.locator("#orders")).to_contain_text(orders)
-        await expect(chat.thread).to_contain_text("How can we help?")
+        await expect(chat.thread).to_be_visible()
+        await expect(chat.prompts).to_have_text(shown)
     conversations = ok(await staff.get("/v1/conversations"))["conversations"]
     assert [each["owner"]["kind"] for each in conversations] == ["visitor", "customer"]
