@@ -87,8 +87,8 @@ def unknown_in(answer: str, turn: OpenTurn) -> Unknown:
 def _functions(turn: OpenTurn, understanding: Understanding, settings: Settings) -> list[Function]:
     tools = [turn.profile.tools[name] for name in _tenants_tools(turn, understanding)]
     return [
-        *own_tools.offered(turn, understanding, settings),
         *(Function(tool.name, tool.description, tool.open_parameters) for tool in tools),
+        *own_tools.offered(turn, understanding, settings),  # A small model favours the first.
     ]
 
 
