@@ -93,7 +93,9 @@ def _decide(decision: Decision, id: UUID | None, party: Conversation, as_json: b
         if decision == "confirm":
             action = finished(party, action)
         (say_json if as_json else show)(action)
-        if action["status"] not in ("succeeded", "rejected"):
+        if action["status"] == "pending" and not as_json:
+            say("It has gone to staff for approval.")
+        elif action["status"] not in ("succeeded", "rejected", "pending"):
             raise Failure(_why_not(action))
 
 

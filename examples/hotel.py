@@ -46,18 +46,19 @@ def list_rooms() -> list[Room]:
     return ROOMS
 
 
-@app.get("/guests/{guest_id}/bookings/{booking_id}", tags=["bookings"])
-def get_booking(guest_id: str, booking_id: int) -> Booking:
+@app.get("/bookings/{booking_id}", tags=["bookings"])
+def get_booking(booking_id: int) -> Booking:
     """One booking: its room, nights and status."""
-    booking = BOOKINGS.get(booking_id)
-    if booking is None or booking.guest_id != guest_id:
-        raise HTTPException(404, "This guest has no such booking.")
-    return booking
+    if booking_id not in BOOKINGS:
+        raise HTTPException(404, "There is no such booking.")
+    return BOOKINGS[booking_id]
 
 
 @app.post("/guests/{guest_id}/bookings/{booking_id}/cancel", tags=["bookings"])
 def cancel_booking(guest_id: str, booking_id: int) -> Booking:
     """Cancel a booking."""
-    booking = get_booking(guest_id, booking_id)
+    booking = get_booking(booking_id)
+    if booking.guest_id != guest_id:
+        raise HTTPException(404, "This guest has no such booking.")
     booking.status = "cancelled"
     return booking

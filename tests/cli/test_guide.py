@@ -38,6 +38,7 @@ def follow(folder, port, **env):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Warning" not in done.stderr
+    assert "Attic" not in done.stdout
     assert "Succeeded: Cancel booking (booking id: 501, guest id: guest-1)" in done.stdout
     return done.stdout
 
@@ -54,9 +55,11 @@ def test_the_guide_ends_in_an_approved_write_with_no_model(tmp_path):
 async def test_the_same_commands_work_with_a_model(tmp_path, tether, provider):
     provider.script(
         say("From eight."),
+        call(("get_booking", {"booking_id": 502})),
+        say("There is none."),
         call(("cancel_booking", {"booking_id": 501})),
         say("It awaits approval."),
-        call(("get_booking", {"booking_id": 501, "guest_id": "guest-2"})),
+        call(("get_booking", {"booking_id": 501})),
         say("It is cancelled."),
     )
     with hotel(tmp_path) as port:
@@ -64,4 +67,5 @@ async def test_the_same_commands_work_with_a_model(tmp_path, tether, provider):
             follow, tmp_path, port, TETHER_URL=tether.url, TETHER_ADMIN_KEY=ADMIN_KEY
         )
     assert "from 8:00 to 11:00" in provider.requests[0].instructions
+    assert "Attic" not in str(provider.requests)
     assert '"status":"cancelled"' in provider.requests[-1].tool_results[0]

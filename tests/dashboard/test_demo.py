@@ -40,15 +40,17 @@ async def test_the_whole_walk(shop, staff, open_page, language, viewport, scheme
         translate(question, language) for question in FOR_CUSTOMERS + FOR_ANYONE
     )
     await page.get_by_role("main").get_by_role("button", name=track).click()
-    await expect(chat.answers.last).to_contain_text("shipped")
+    await expect(chat.answers.last).to_contain_text(translate("Shipped", language).lower())
 
+    cancelled, mug = translate("Cancelled", language).lower(), translate("Clay mug", language)
     await chat.say(cancel)
     await chat.card.locator(".confirm").click()
     await expect(page.locator("#orders li:has(.cancelled)")).to_contain_text("1043")
-    await expect(chat.thread.locator(".event li").last).to_have_text("status: cancelled")
+    await expect(chat.thread.locator(".event li").last).to_contain_text(cancelled)
 
     await chat.say(refund)
     await expect(chat.card).to_contain_text("1038")
+    await chat.card.locator(".confirm").click()
     await expect(chat.card.get_by_role("button")).to_have_count(0)
     desk = Desk(await open_page(shop.links["Dashboard"], viewport=viewport))
     await desk.follow("Actions to approve")
@@ -60,7 +62,7 @@ async def test_the_whole_walk(shop, staff, open_page, language, viewport, scheme
     await chat.say(policy)
     await expect(chat.answers.nth(3)).to_contain_text("19:00")
     await chat.say(goods)
-    await expect(chat.answers.nth(4)).to_contain_text("Clay mug")
+    await expect(chat.answers.nth(4)).to_contain_text(mug)
 
     await chat.say(person)
     await expect(chat.answers).to_have_count(6)
@@ -75,7 +77,7 @@ async def test_the_whole_walk(shop, staff, open_page, language, viewport, scheme
     await desk.press("Release to the assistant")
     await expect(desk.main.get_by_role("button", name="Take over")).to_be_visible()
     await chat.say(goods)
-    await expect(chat.answers.nth(6)).to_contain_text("Clay mug")
+    await expect(chat.answers.nth(6)).to_contain_text(mug)
 
 
 async def test_signing_out_hides_the_conversation_until_signing_in_again(shop, staff, open_page):

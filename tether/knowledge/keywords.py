@@ -41,6 +41,11 @@ class Overlap:
         """One word of two is chance, as in "the weather in Tbilisi", unless a heading has it."""
         return self.coverage >= (0.25 if self.in_heading else 0.4 if self.words > 1 else 0.55)
 
+    def answers(self, question: Question) -> bool:
+        return self.coverage >= 0.6 and (
+            self.words > 1 or (self.in_heading and not question.personal)
+        )
+
 
 async def rank(tx: Tx, question: Question, audience: int, library_size: int) -> "Ranking":
     """Looks up every stem, then as many runs as the library's size allows, of the rarest words."""

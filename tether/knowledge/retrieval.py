@@ -58,6 +58,7 @@ class Passage(BaseModel, frozen=True):
     url: str | None
     text: str
     score: float
+    clear: bool = False  # It holds most of the question's words.
 
     def for_model(self) -> dict[str, str]:
         return self.model_dump(include={"title", "url", "text"}, exclude_none=True)
@@ -215,6 +216,7 @@ async def _rank(
             url=chunk.url,
             text=chunk.text,
             score=round(score, 4),
+            clear=overlap.answers(question),
         )
         near = chunk.id in cosines and cosines[chunk.id] >= min_similarity
         hits.append(Hit(passage, overlap, near or overlap.is_worth_showing))

@@ -53,6 +53,7 @@ thing way people
 ხანი ხანში მალე სჭირდება ხდება მოხდება შემიძლია შეგიძლიათ შესაძლებელი გავაკეთო მივიღო დრო დღე კვირა
 თვე წელი დღეს ხვალ ახლა ახალი კარგი ერთი ხალხი
 """
+_MINE = "my мой моя мое мои moy moi moj moya ჩემი chemi cemi"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,7 @@ Word = tuple[Reading, ...]
 class Question:
     words: list[Word]
     vague: set[Word]
+    personal: bool  # "Where is my order?" asks what no document can know.
     latin_typed: bool
 
     @property
@@ -90,8 +92,9 @@ def of_question(text: str) -> Question:
     vague = {word for word in subject if _is_one_of(word, _VAGUE_STEMS)}
     if len(subject) > 1:
         vague.add(_POLICY_WORD)
+    personal = not set(_MINE.split()).isdisjoint(words.words(text))
     del subject[END_WORDS:-END_WORDS]
-    return Question(subject, vague, language in LATIN_TYPED)
+    return Question(subject, vague, personal, language in LATIN_TYPED)
 
 
 def of_word(token: str, language: str | None) -> Word:
