@@ -12,9 +12,9 @@ from models.tables.tenancy import Tenant
 from tether.plumbing.errors import Forbidden, Invalid, Unauthenticated
 from tether.plumbing.shape import Shape
 from tether.services import Services
-from tether.staff import sign_ins
+from tether.staff import members, sign_ins
 from tether.tenancy import keys, rates, tokens
-from tether.tenancy.callers import Caller, Permission
+from tether.tenancy.callers import OF_ROLE, Caller, Permission, Role
 from tether.tenancy.keys import KeyKind
 from tether.tenancy.owners import MAX_ID_LENGTH, Owner
 from tether.tenancy.tenants import ANY_ORIGIN
@@ -43,6 +43,7 @@ class Needs:
             caller = await _by_cookie(request)
         else:
             caller = await self._by_key(request, key, session_id)
+        caller.hold_to_role(self.permission)
         if not caller.may(self.permission):
             raise Forbidden(
                 "staff_only", "This route is not a guest's. Leave out the token and `session_id`."
@@ -62,7 +63,8 @@ class Needs:
             async with services.db.tenant(tenant.id) as tx:
                 await rates.admit(tx, address, services.settings.publishable_requests_per_minute)
         owner = _owner(request, tenant, kind, session_id)
-        return Caller(tenant, key_id, kind, owner, address, _permissions(kind, owner))
+        role = await members.role_of(services.db, tenant.id, owner)
+        return Caller(tenant, key_id, kind, owner, address, _permissions(kind, owner, role), role)
 
     def _wrong_key(self) -> Forbidden:
         kinds = [kind for kind, allowed in OF_KEY.items() if self.permission in allowed]
@@ -70,9 +72,10 @@ class Needs:
         return Forbidden(code, f"This route takes a tenant's {' or '.join(kinds)} key.")
 
 
-def _permissions(kind: KeyKind, owner: Owner | None) -> frozenset[Permission]:
-    is_for_a_guest = kind == "secret" and owner and owner.kind != "staff"
-    return FOR_A_GUEST if is_for_a_guest else OF_KEY[kind]
+def _permissions(kind: KeyKind, owner: Owner | None, role: Role | None) -> frozenset[Permission]:
+    """Naming a member or a guest only ever takes permissions away."""
+    held = OF_ROLE[role] if role else OF_KEY[kind]
+    return held & FOR_A_GUEST if kind == "secret" and owner and owner.kind != "staff" else held
 
 
 async def signed_in(request: Request) -> sign_ins.SignedIn:
@@ -99,7 +102,8 @@ async def _by_cookie(request: Request) -> Caller:
         "secret",
         owner,
         client_address(request),
-        _permissions("secret", owner),
+        _permissions("secret", owner, current.role),
+        current.role,
     )
 
 

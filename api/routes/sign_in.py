@@ -16,6 +16,7 @@ from tether.staff import links, members, sign_ins
 from tether.staff.email import Email
 from tether.staff.sign_ins import SignedIn
 from tether.tenancy import keys
+from tether.tenancy.callers import OF_ROLE
 
 
 async def _from_the_dashboard(request: Request, response: Response, services: Shared) -> None:
@@ -106,6 +107,8 @@ async def _view(services: Services, current: SignedIn) -> dict[str, object]:
         "tenant": {"id": tenant.id, "name": tenant.name, "plan": tenant.plan},
         "staff": members.view(member) if member else None,
         "user_id": current.owner.id,
+        "role": current.role,
+        "permissions": sorted(OF_ROLE[current.role]),
         "language": pack.language or "en",
         "csrf_token": current.csrf_token,
         "temporal_ui_url": services.settings.temporal_ui_url,

@@ -2,7 +2,7 @@ from uuid import UUID
 
 from fastapi import APIRouter
 
-from api.auth import ApiKey, MayManage
+from api.auth import ApiKey, MayManage, MayOversee
 from api.context import Paged, Shared
 from tether.plumbing.errors import Forbidden
 from tether.staff import links, members
@@ -12,7 +12,7 @@ router = APIRouter(prefix="/v1/staff", tags=["staff"])
 
 
 @router.get("")
-async def list_staff(caller: MayManage, services: Shared, page: Paged) -> dict[str, object]:
+async def list_staff(caller: MayOversee, services: Shared, page: Paged) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         rows, cursor = await members.listed(tx, page)
     return {"staff": [members.view(row) for row in rows], "next_cursor": cursor}

@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from sqlalchemy import Index, UniqueConstraint
+from sqlmodel import Field
 
 from models.tables.base import TenantRow, belongs_to
 from models.tables.events import Outgoing
@@ -16,6 +17,7 @@ class Member(TenantRow, table=True):
     email: str
     name: str | None = None
     user_id: str  # Who they are to the tenant's host, and in the audit trail.
+    role: str = Field(default="admin", sa_column_kwargs={"server_default": "admin"})
 
 
 class Mail(Outgoing, table=True):

@@ -3,13 +3,14 @@
 from uuid import UUID
 
 from models.tables.staff import Member
-from tether.plumbing.db import Tx
+from tether.plumbing.db import CONFINED, Database, Tx
 from tether.plumbing.errors import Conflict, NotFound
 from tether.plumbing.paging import Page
 from tether.plumbing.shape import Shape
 from tether.staff.email import Email
 from tether.tenancy import audit
-from tether.tenancy.owners import HostId
+from tether.tenancy.callers import Role
+from tether.tenancy.owners import HostId, Owner
 from tether.tenancy.tenants import Name
 
 MAX_MEMBERS = 200
@@ -19,6 +20,7 @@ class NewMember(Shape):
     email: Email
     name: Name | None = None
     user_id: HostId | None = None
+    role: Role = "admin"
 
 
 def view(member: Member) -> dict[str, object]:
@@ -35,12 +37,13 @@ async def add(tx: Tx, new: NewMember, actor: str) -> Member:
         raise Conflict("too_many_staff", f"The limit is {MAX_MEMBERS} members. Remove one first.")
     member = await tx.first(
         Member,
-        "insert into staff (id, tenant_id, email, name, user_id)"
-        " values (gen_random_uuid(), current_tenant(), $1, $2, $3)"
+        "insert into staff (id, tenant_id, email, name, user_id, role)"
+        " values (gen_random_uuid(), current_tenant(), $1, $2, $3, $4)"
         " on conflict do nothing returning *",
         new.email,
         new.name,
         new.user_id or new.email,
+        new.role,
     )
     if member is None:
         raise Conflict(
@@ -57,6 +60,16 @@ async def hold(tx: Tx, member_id: UUID) -> Member:
     ):
         return member
     raise _unknown()
+
+
+async def role_of(db: Database, tenant_id: UUID, owner: Owner | None) -> Role | None:
+    """None for a guest, and for a host's user who is not a member."""
+    if owner is None or owner.kind != "staff":
+        return None
+    query = f"select role from staff where {CONFINED} and tenant_id = $1 and user_id = $2"
+    async with db.statement() as tx:
+        role: Role | None = await tx.value(query, tenant_id, owner.id)
+    return role
 
 
 async def remove(tx: Tx, member_id: UUID, actor: str) -> None:

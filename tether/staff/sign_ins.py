@@ -11,6 +11,7 @@ from tether.plumbing.db import Tx
 from tether.plumbing.errors import Unauthenticated
 from tether.staff import links, members
 from tether.tenancy import audit, keys
+from tether.tenancy.callers import Role
 from tether.tenancy.owners import Owner
 
 LIFETIME = timedelta(days=14)
@@ -22,6 +23,7 @@ class SignedIn:
     member_id: UUID | None
     key_id: UUID | None
     owner: Owner
+    role: Role
     csrf_token: str
 
 
@@ -46,7 +48,8 @@ async def begin(tx: Tx, member_id: UUID | None, key_id: UUID | None) -> tuple[st
 async def find(tx: Tx, token: str) -> SignedIn:
     for record in await tx.records(
         f"""
-        select tenants.*, member_id, key_id, coalesce(user_id, 'key:' || key_id) as user_id
+        select tenants.*, member_id, key_id, coalesce(user_id, 'key:' || key_id) as user_id,
+            coalesce(role, 'admin') as role
         from sign_ins
         join tenants on tenants.id = sign_ins.tenant_id
         left join staff on staff.id = member_id
@@ -59,6 +62,7 @@ async def find(tx: Tx, token: str) -> SignedIn:
             record["member_id"],
             record["key_id"],
             Owner("staff", record["user_id"]),
+            record["role"],
             # A hash of the cookie, so the page's script can hold it and still not learn the cookie.
             hmac.digest(token.encode(), b"csrf", "sha256").hex(),
         )

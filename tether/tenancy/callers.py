@@ -1,10 +1,11 @@
 """The principal behind a request. `api/auth.py` alone decides who that is."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 from uuid import UUID
 
 from models.tables.tenancy import Tenant
+from tether.plumbing.errors import Forbidden
 from tether.tenancy.keys import KeyKind
 from tether.tenancy.owners import Owner
 
@@ -17,6 +18,13 @@ Permission = Literal[
     "manage",  # Settings, keys, documents, spend and personal data.
     "suggest",  # File vocabulary suggestions.
 ]
+Role = Literal["admin", "approver", "agent"]
+
+OF_ROLE: dict[Role, frozenset[Permission]] = {
+    "admin": frozenset(get_args(Permission)),
+    "approver": frozenset({"chat", "oversee", "reply", "decide"}),
+    "agent": frozenset({"chat", "oversee", "reply"}),
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,7 @@ class Caller:
     owner: Owner | None  # Whom it speaks for. None is the business itself, or a new visitor.
     address: str
     permissions: frozenset[Permission]
+    role: Role | None = None  # Of the member who is signed in, or whom the secret key names.
 
     @property
     def actor(self) -> str:
@@ -41,6 +50,11 @@ class Caller:
 
     def may(self, permission: Permission) -> bool:
         return permission in self.permissions
+
+    def hold_to_role(self, permission: Permission) -> None:
+        """Refuses a member whose role lacks the permission. Other callers have no role."""
+        if self.role and permission not in OF_ROLE[self.role]:
+            raise Forbidden("forbidden", f"An {self.role} may not do this. Ask an admin.")
 
     def may_see(self, owner: Owner) -> bool:
         """Its own, and for the business every guest's. Staff do not see each other's."""

@@ -15,11 +15,14 @@ export class Refusal extends Error {
   }
 }
 
-let csrfToken = "";
+let session = null;
 
-export function setCsrfToken(token) {
-  csrfToken = token;
+export function setSession(current) {
+  session = current;
 }
+
+/** Whether the role of whoever is signed in has this permission, such as `decide` or `manage`. */
+export const may = (permission) => session?.permissions.includes(permission) ?? false;
 
 export function withQuery(path, query) {
   const given = Object.entries(query).filter(([, value]) => value);
@@ -43,7 +46,7 @@ function send(method, path, body, { headers, signal } = {}) {
   return fetch(`v1/${path}`, {
     method,
     signal,
-    headers: { "X-CSRF-Token": csrfToken, ...headers },
+    headers: { "X-CSRF-Token": session?.csrf_token ?? "", ...headers },
     body: body instanceof Blob ? body : JSON.stringify(body),
   }).then(accepted, () => Promise.reject(unreachable()));
 }
@@ -83,7 +86,7 @@ export async function upload(method, path, form, onProgress) {
     request.onerror = () => reject(unreachable());
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.open(method, `v1/${path}`);
-    request.setRequestHeader("X-CSRF-Token", csrfToken);
+    request.setRequestHeader("X-CSRF-Token", session.csrf_token);
     request.send(form);
   });
   await accepted(new Response(request.response, { status: request.status }));

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ask, get, news, setCsrfToken } from "./api.js";
+import { ask, get, news, setSession } from "./api.js";
 import { useListener } from "./hooks.js";
 import { html } from "./html.js";
 import { setLanguage, t } from "./i18n.js";
@@ -26,7 +26,7 @@ function useSession({ screen, id }) {
   const token = screen === "sign-in" && id;
 
   function begin(session) {
-    setCsrfToken(session.csrf_token);
+    setSession(session);
     setState({ session });
     news.dispatchEvent(new Event("written"));
   }
