@@ -9,7 +9,7 @@ from fastapi import Depends, Query, Request, Security
 from fastapi.security import APIKeyHeader
 
 from models.tables.tenancy import Tenant
-from tether.plumbing.errors import Forbidden, Invalid, Unauthenticated
+from tether.plumbing.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from tether.plumbing.shape import Shape
 from tether.services import Services
 from tether.staff import members, sign_ins
@@ -39,7 +39,7 @@ class Needs:
     permission: Permission
 
     async def __call__(self, request: Request, key: ApiKey, session_id: SessionId = None) -> Caller:
-        if "x-api-key" not in request.headers and COOKIE in request.cookies:
+        if _is_by_cookie(request):
             caller = await _by_cookie(request)
         else:
             caller = await self._by_key(request, key, session_id)
@@ -48,6 +48,7 @@ class Needs:
             raise Forbidden(
                 "staff_only", "This route is not a guest's. Leave out the token and `session_id`."
             )
+        request.state.caller = caller
         return caller
 
     async def _by_key(self, request: Request, key: str | None, session_id: str | None) -> Caller:
@@ -78,10 +79,43 @@ def _permissions(kind: KeyKind, owner: Owner | None, role: Role | None) -> froze
     return held & FOR_A_GUEST if kind == "secret" and owner and owner.kind != "staff" else held
 
 
-async def signed_in(request: Request) -> sign_ins.SignedIn:
+def _is_by_cookie(request: Request) -> bool:
+    return "x-api-key" not in request.headers and COOKIE in request.cookies
+
+
+async def still_has_access(request: Request) -> bool:
+    """Whether the key or sign-in that let this request in still stands, with the same role.
+
+    A token that has merely expired does not count against it, or a slow answer would be cut off.
+    """
+    services: Services = request.app.state.services
+    caller: Caller = request.state.caller
+    role: Role | None
+    try:
+        if _is_by_cookie(request):
+            current = await _find_sign_in(request)
+            tenant, role = current.tenant, current.role
+        else:
+            tenant, _, _ = await _find(services, request.headers["x-api-key"])
+            role = await members.role_of(services.db, tenant.id, caller.owner)
+    except Unauthenticated:
+        return False
+    has_token = caller.owner is not None and caller.owner.kind == "customer"
+    is_token_void = has_token and tenant.signing_secret != caller.tenant.signing_secret
+    return role == caller.role and not is_token_void
+
+
+async def _find_sign_in(request: Request) -> sign_ins.SignedIn:
     services: Services = request.app.state.services
     async with services.db.system() as tx:
-        current = await sign_ins.find(tx, request.cookies.get(COOKIE, ""))
+        return await sign_ins.find(tx, request.cookies.get(COOKIE, ""))
+
+
+async def signed_in(request: Request) -> sign_ins.SignedIn:
+    current = await _find_sign_in(request)
+    # A browser's tabs share one cookie, so a page says which sign-in it believes that it has.
+    if request.headers.get("x-tether-sign-in", current.stamp) != current.stamp:
+        raise Conflict("sign_in_changed", "This sign-in has changed. Read GET /v1/sign-in again.")
     if request.method not in SAFE_METHODS and not hmac.compare_digest(
         request.headers.get("x-csrf-token", "").encode(), current.csrf_token.encode()
     ):
@@ -92,7 +126,7 @@ async def signed_in(request: Request) -> sign_ins.SignedIn:
 
 
 async def _by_cookie(request: Request) -> Caller:
-    """A dashboard's sign-in counts as the secret key, with that member as its user."""
+    """A dashboard's sign-in counts as the secret key, with that member as its user and role."""
     current = await signed_in(request)
     token = request.headers.get("x-tether-customer-token")
     owner = current.owner if token is None else tokens.verify(current.tenant, token)
@@ -104,6 +138,7 @@ async def _by_cookie(request: Request) -> Caller:
         client_address(request),
         _permissions("secret", owner, current.role),
         current.role,
+        current.member_id,
     )
 
 

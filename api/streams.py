@@ -1,4 +1,4 @@
-"""Server-sent events that survive a proxy."""
+"""Server-sent events that survive a proxy, and do not survive their caller's access."""
 
 import asyncio
 import time
@@ -10,11 +10,15 @@ from fastapi.responses import StreamingResponse
 from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
 from pydantic_core import to_json
 
+from api import auth
 from tether.plumbing.db import OUTAGES
 from tether.plumbing.errors import NotFound
+from tether.services import Services
+from tether.tenancy import access
 from tether.turns.progress import Event
 
 PING_SECONDS = 3  # FastAPI's own 15 outlast some proxies' patience.
+RECHECK_SECONDS = 15  # Nothing announces that a key's grace or a sign-in has run out.
 UNBUFFERED = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
 
 
@@ -24,8 +28,25 @@ def is_wanted(request: Request) -> bool:
 
 def respond(request: Request, events: AsyncGenerator[Event | None]) -> StreamingResponse:
     """None stands for a quiet second, in which to send a ping or to notice that the API stops."""
-    encoded = _encode(events, request.app.state.stopping)
+    encoded = _encode(_while_allowed(request, events), request.app.state.stopping)
     return StreamingResponse(encoded, media_type="text/event-stream", headers=UNBUFFERED)
+
+
+async def _while_allowed(
+    request: Request, events: AsyncGenerator[Event | None]
+) -> AsyncGenerator[Event | None]:
+    """Postgres gives notices in order, so one of lost access comes before any later message's."""
+    services: Services = request.app.state.services
+    due = 0.0  # At once: access may have gone between the request's own check and now.
+    with services.changes.subscribed(access.topic(request.state.caller.tenant.id)) as narrowed:
+        async with aclosing(events):
+            async for event in events:
+                if narrowed.is_set() or time.monotonic() >= due:
+                    narrowed.clear()
+                    if not await auth.still_has_access(request):
+                        return
+                    due = time.monotonic() + RECHECK_SECONDS
+                yield event
 
 
 async def _encode(

@@ -1,14 +1,15 @@
 from datetime import timedelta
 from uuid import UUID
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import Field
 
-from api.auth import Admin, MayManage
+from api.auth import COOKIE, Admin, MayManage
 from api.context import Paged, Shared
 from models.tables.tenancy import Key
 from tether.plumbing.shape import Shape
-from tether.tenancy import keys, tenants
+from tether.staff import sign_ins
+from tether.tenancy import access, keys, tenants
 
 router = APIRouter(prefix="/v1", tags=["keys"])
 
@@ -19,6 +20,7 @@ class NewKey(Shape):
 
 class Rotation(Shape):
     grace_seconds: int = Field(default=0, ge=0, le=30 * 24 * 3600)
+    stay_signed_in: bool = False  # The caller's own sign-in outlives the key that opened it.
 
 
 def _view(key: Key, secret: str | None = None) -> dict[str, object]:
@@ -40,11 +42,19 @@ async def create_key(new: NewKey, caller: MayManage, services: Shared) -> dict[s
 
 @router.post("/keys/{key_id}/rotate", status_code=201)
 async def rotate_key(
-    key_id: UUID, caller: MayManage, services: Shared, rotation: Rotation | None = None
+    key_id: UUID,
+    request: Request,
+    caller: MayManage,
+    services: Shared,
+    rotation: Rotation | None = None,
 ) -> dict[str, object]:
-    grace = timedelta(seconds=rotation.grace_seconds if rotation else 0)
+    rotation = rotation or Rotation()
+    grace = timedelta(seconds=rotation.grace_seconds)
     async with services.db.tenant(caller.tenant.id) as tx:
-        return _view(*await keys.rotate(tx, key_id, grace, caller.actor))
+        key, secret = await keys.rotate(tx, key_id, grace, caller.actor)
+        if rotation.stay_signed_in:
+            await sign_ins.carry_over(tx, request.cookies.get(COOKIE, ""), key_id, key.id)
+    return _view(key, secret)
 
 
 @router.delete("/keys/{key_id}", status_code=204)
@@ -57,6 +67,7 @@ async def revoke_key(key_id: UUID, caller: MayManage, services: Shared) -> None:
 async def rotate_signing_secret(caller: MayManage, services: Shared) -> dict[str, str]:
     async with services.db.tenant(caller.tenant.id) as tx:
         secret = await tenants.rotate_signing_secret(tx, caller.tenant.id, caller.actor)
+        await access.narrowed(tx, caller.tenant.id)
     return {"signing_secret": secret}
 
 

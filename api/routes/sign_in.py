@@ -35,6 +35,7 @@ Current = Annotated[SignedIn, Depends(signed_in)]
 
 class WantedLink(Shape):
     email: Email
+    next: links.Place | None = None
 
 
 class Proof(Shape):
@@ -56,7 +57,7 @@ async def request_link(wanted: WantedLink, request: Request, services: Shared) -
             "This Tether sends no mail. Sign in with the secret key, or set TETHER_SMTP_URL.",
         )
     async with services.db.system() as tx:
-        await links.request(tx, wanted.email, client_address(request))
+        await links.request(tx, wanted.email, client_address(request), wanted.next)
     return {"message": "If this address belongs to staff, a link is on its way."}
 
 
@@ -107,10 +108,13 @@ async def _view(services: Services, current: SignedIn) -> dict[str, object]:
         "tenant": {"id": tenant.id, "name": tenant.name, "plan": tenant.plan},
         "staff": members.view(member) if member else None,
         "user_id": current.owner.id,
+        "key_id": current.key_id,
         "role": current.role,
         "permissions": sorted(OF_ROLE[current.role]),
         "language": pack.language or "en",
         "csrf_token": current.csrf_token,
+        "stamp": current.stamp,
+        "sends_mail": services.settings.smtp_url is not None,
         "temporal_ui_url": services.settings.temporal_ui_url,
         "temporal_namespace": services.settings.temporal_namespace,
     }

@@ -1,3 +1,4 @@
+from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy import Index, UniqueConstraint
@@ -18,6 +19,7 @@ class Member(TenantRow, table=True):
     name: str | None = None
     user_id: str  # Who they are to the tenant's host, and in the audit trail.
     role: str = Field(default="admin", sa_column_kwargs={"server_default": "admin"})
+    signed_in_at: datetime | None = None  # The last time.
 
 
 class Mail(Outgoing, table=True):
@@ -35,3 +37,4 @@ class Mail(Outgoing, table=True):
     kind: str
     action_id: UUID | None = None
     summary: str | None = None
+    place: str | None = None  # Where in the dashboard a sign-in link is to lead.

@@ -2,21 +2,26 @@
 
 # The callers. `owner` is the customer whose object it is, and `stranger` another customer.
 KEYLESS = {"nobody", "unknown key"}
-BUSINESS = {"secret key", "staff", "cookie"}
+BUSINESS = {"secret key", "staff", "cookie"}  # Each can do everything, as an admin can.
+APPROVERS = {"approver", "approver by the backend"}
+AGENTS = {"agent", "agent by the backend"}
+LESSER_ROLES = APPROVERS | AGENTS
+ALL_STAFF = BUSINESS | LESSER_ROLES
 OWNER = {"owner", "owner by the backend"}
 STRANGERS = {"stranger", "stranger by the backend", "visitor", "visitor by the backend"}
 GUESTS = OWNER | STRANGERS
 OTHER_TENANT = {"other tenant", "other tenant's cookie", "other tenant's namesake"}
-EVERYONE = KEYLESS | BUSINESS | GUESTS | OTHER_TENANT | {"admin", "ci"}
+EVERYONE = KEYLESS | ALL_STAFF | GUESTS | OTHER_TENANT | {"admin", "ci"}
 
 # Where a path names no object, another tenant reaches only its own.
 ANY_BUSINESS = BUSINESS | {"other tenant", "other tenant's cookie"}
-ANY_CALLER = BUSINESS | GUESTS | OTHER_TENANT
+ANY_STAFF = ANY_BUSINESS | LESSER_ROLES
+ANY_CALLER = ALL_STAFF | GUESTS | OTHER_TENANT
 NAMED = ANY_CALLER - {"secret key", "other tenant", "visitor"}
 
 _ROUTES = [
     (EVERYONE, "GET /healthz, GET /readyz, GET /metrics, POST /v1/sign-in, POST /v1/sign-in/link"),
-    ({"cookie", "other tenant's cookie"}, "GET DELETE /v1/sign-in"),
+    ({"cookie", "approver", "agent", "other tenant's cookie"}, "GET DELETE /v1/sign-in"),
     (
         {"admin"},
         """
@@ -36,9 +41,25 @@ _ROUTES = [
         """,
     ),
     (
-        OWNER | BUSINESS,
-        "GET /v1/actions/{action_id}, GET DELETE /v1/conversations/{name}, GET /v1/turns/{turn_id}",
+        OWNER | ALL_STAFF,
+        "GET /v1/actions/{action_id}, GET /v1/conversations/{name}, GET /v1/turns/{turn_id}",
     ),
+    (OWNER | BUSINESS, "DELETE /v1/conversations/{name}"),
+    (
+        ANY_STAFF,
+        """
+        GET /v1/insights/turns, GET /v1/insights/unanswered, GET /v1/insights/waiting,
+        GET /v1/staff, GET /v1/turns
+        """,
+    ),
+    (
+        ALL_STAFF,
+        """
+        POST /v1/conversations/{name}/handoff, POST /v1/conversations/{name}/messages,
+        POST /v1/conversations/{name}/release, GET /v1/turns/{turn_id}/inspection
+        """,
+    ),
+    (BUSINESS | APPROVERS, "POST /v1/actions/{action_id}/resolve"),
     (ANY_BUSINESS | {"ci"}, "POST /v1/domain-pack/suggestions"),
     (
         ANY_BUSINESS,
@@ -48,19 +69,16 @@ _ROUTES = [
         GET PUT /v1/domain-pack, GET /v1/domain-pack/suggestions, GET /v1/domain-pack/versions,
         GET PUT /v1/instructions, GET PUT DELETE /v1/instructions/draft,
         GET /v1/instructions/versions,
-        GET /v1/events, GET /v1/insights/spend, GET /v1/insights/turns,
-        GET /v1/insights/unanswered, GET /v1/insights/waiting, GET POST /v1/keys,
+        GET /v1/events, GET /v1/insights/spend, GET POST /v1/keys,
         GET POST /v1/knowledge, POST /v1/knowledge/search, GET /v1/ledger, GET POST /v1/preview,
-        POST /v1/route, POST /v1/signing-secret/rotate, GET POST /v1/staff, GET PATCH /v1/tenant,
+        POST /v1/route, POST /v1/signing-secret/rotate, POST /v1/staff, GET PATCH /v1/tenant,
         GET PUT /v1/tools, POST /v1/tools/import/mcp, POST /v1/tools/import/openapi,
-        GET /v1/turns, GET /v1/usage, GET PUT DELETE /v1/webhook
+        GET /v1/usage, GET PUT DELETE /v1/webhook
         """,
     ),
     (
         BUSINESS,
         """
-        POST /v1/actions/{action_id}/resolve, POST /v1/conversations/{name}/handoff,
-        POST /v1/conversations/{name}/messages, POST /v1/conversations/{name}/release,
         DELETE /v1/credentials/{credential_id}, GET /v1/customers/{customer_id}/export,
         POST /v1/domain-pack/suggestions/{suggestion_id}/accept,
         POST /v1/domain-pack/suggestions/{suggestion_id}/dismiss,
@@ -69,16 +87,17 @@ _ROUTES = [
         GET /v1/events/{event_id}, POST /v1/events/{event_id}/redeliver,
         DELETE /v1/keys/{key_id}, POST /v1/keys/{key_id}/rotate,
         GET PUT DELETE /v1/knowledge/{document_id}, GET DELETE /v1/preview/{crawl_id},
-        DELETE /v1/staff/{member_id}, GET PATCH DELETE /v1/tools/{name},
-        GET /v1/turns/{turn_id}/inspection
+        PATCH DELETE /v1/staff/{member_id}, POST /v1/staff/{member_id}/invitation,
+        GET PATCH DELETE /v1/tools/{name}
         """,
     ),
     (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),
 ]
 
-RULES = {
-    (method, path): allowed
+NAMED_ROUTES = [
+    ((method, path), allowed)
     for allowed, routes in _ROUTES
     for *methods, path in map(str.split, routes.split(","))
     for method in methods
-}
+]
+RULES = dict(NAMED_ROUTES)

@@ -2,10 +2,20 @@
 
 import pytest
 
-from tests.access.rules import BUSINESS, EVERYONE, GUESTS, KEYLESS, OWNER, RULES
+from tests.access.rules import (
+    ALL_STAFF,
+    EVERYONE,
+    GUESTS,
+    KEYLESS,
+    LESSER_ROLES,
+    NAMED_ROUTES,
+    OWNER,
+    RULES,
+)
 from tests.access.things import CUSTOMER, Things, refund_when_asked
 from tests.databases import apart
 from tests.product import Client, ok, refusal
+from tests.staff.people import member, signed_in
 
 # Let in, and then turned down for a reason that is not access.
 UNFULFILLED = {
@@ -27,17 +37,11 @@ def things(tether, tenant, provider):
     return Things(tether, tenant)
 
 
-async def signed_in(tenant):
-    response = await tenant.http.post("/v1/sign-in", json={"secret_key": tenant.keys["secret_key"]})
-    tenant.http.cookies.clear()
-    cookie = response.headers["set-cookie"].partition(";")[0]
-    return Client(tenant.http, {"Cookie": cookie, "X-CSRF-Token": ok(response)["csrf_token"]})
-
-
 @pytest.fixture
 async def callers(tether, tenant):
     other = await tether.tenant()
     session = {"session_id": (await tenant.visitor().chat("Hello"))["session_id"]}
+    approver, agent = await member(tenant, "approver"), await member(tenant, "agent")
     return {
         "nobody": Client(tether.http, {}),
         "unknown key": Client(tether.http, {"X-Api-Key": "tsk_unknown"}),
@@ -46,6 +50,10 @@ async def callers(tether, tenant):
         "secret key": tenant,
         "staff": tenant.staff(),
         "cookie": await signed_in(tenant),
+        "approver": await signed_in(tenant, approver),
+        "approver by the backend": tenant.staff(approver["user_id"]),
+        "agent": await signed_in(tenant, agent),
+        "agent by the backend": tenant.staff(agent["user_id"]),
         "owner": tenant.customer(CUSTOMER, "publishable"),
         "owner by the backend": tenant.customer(CUSTOMER),
         "stranger": tenant.customer("8", "publishable"),
@@ -61,6 +69,7 @@ async def callers(tether, tenant):
 async def test_every_route_has_a_rule(tether):
     paths = ok(await tether.http.get("/openapi.json"))["paths"]
     assert {(method.upper(), path) for path in paths for method in paths[path]} == set(RULES)
+    assert len(NAMED_ROUTES) == len(RULES), "A route has two rules."
 
 
 @pytest.mark.parametrize(("method", "path"), RULES)
@@ -79,6 +88,8 @@ async def test_a_route_lets_in_those_it_names_and_no_other(things, callers, meth
             response.json().get("error") == "owner_required"
         ), f"{name}: {response.text}"
         assert response.status_code == 401 or name not in KEYLESS
+        if name in LESSER_ROLES and "staff" in allowed:
+            assert refusal(response) == (403, "forbidden"), name
     if "cookie" in allowed and method != "GET" and allowed != EVERYONE:
         forged = Client(things.tether.http, {"Cookie": callers["cookie"].headers["Cookie"]})
         assert (await send(forged)).status_code == 403
@@ -107,7 +118,7 @@ async def test_no_list_shows_what_is_anothers(things, callers):
         return {each for each in ids if each in shown}
 
     assert await seen_by("secret key") == ids
-    for name in EVERYONE - OWNER - BUSINESS:
+    for name in EVERYONE - OWNER - ALL_STAFF:
         assert await seen_by(name) == set(), name
 
 

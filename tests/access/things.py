@@ -71,6 +71,7 @@ class Things:
             "/v1/sign-in": {"secret_key": self.tenant.keys["secret_key"]},
             "/v1/sign-in/link": {"email": "nobody@shop.example"},
             "/v1/staff": {"email": f"{uuid4().hex}@shop.example"},
+            "/v1/staff/{member_id}": {"role": "agent"},
             "/v1/tools": {"tools": [self.tenant.tool()]},
             "/v1/tools/import/mcp": {"url": self.url("/mcp")},
             "/v1/tools/import/openapi": SHOP,

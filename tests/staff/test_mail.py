@@ -10,6 +10,7 @@ from cli.stack.process import HOST, Server, kept_port, listening
 from cli.stack.programs import programs
 from models.tables.conversations import Conversation
 from tests.product import eventually, ok
+from tests.staff.people import member
 from tether.plumbing.errors import Misconfigured
 from tether.plumbing.smtp import Smtp, Undelivered
 from tether.staff import notices
@@ -31,7 +32,7 @@ async def notify(product, tenant, notice, **fields):
 async def staffed(product, *emails, **fields):
     tenant = await product.tenant(**fields)
     for email in emails:
-        ok(await tenant.post("/v1/staff", json={"email": email}))
+        ok(await tenant.post("/v1/staff", json={"email": email, "invite": False}))
     return tenant
 
 
@@ -47,6 +48,17 @@ async def test_every_member_of_that_tenant_alone_is_told(mailing, inbox):
         assert "> Refund 7" in mail["Text"]
         assert mail["link"] == f"{mailing.url}/dashboard#/approvals/{action_id}"
     assert await inbox.received("office@other.example") == []
+
+
+async def test_only_those_who_may_decide_are_asked_to(mailing, inbox, sql):
+    tenant = await mailing.tenant()
+    people = [await member(tenant, role, invite=False) for role in ("admin", "approver", "agent")]
+    for notice in (notices.approval_needed, notices.outcome_unknown):
+        await notify(mailing, tenant, notice, action_id=uuid4(), summary="Refund")
+    await notify(mailing, tenant, notices.handoff)
+    await eventually(lambda: sql.fetchval("select count(*) = 0 from mail"))
+
+    assert [len(await inbox.received(each["email"])) for each in people] == [3, 3, 1]
 
 
 @pytest.mark.parametrize("language", ["en", "ka"])

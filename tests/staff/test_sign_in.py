@@ -49,7 +49,7 @@ async def test_each_tenant_mails_its_own_link_in_its_language(mailing, inbox, br
     for name, language in (("Books", "en"), ("Wine", "ka")):
         tenant = await mailing.tenant(name=name)
         ok(await tenant.put("/v1/domain-pack", json={"language": language}))
-        ok(await tenant.post("/v1/staff", json={"email": email}))
+        ok(await tenant.post("/v1/staff", json={"email": email, "invite": False}))
     page = await browser(mailing)
     ok(await page.post("/v1/sign-in/link", json={"email": email.upper()}))
 
@@ -88,6 +88,12 @@ async def test_one_client_is_limited_over_all_emails_for_a_while(mailing, sql):
     assert [answer.status_code for answer in answers].count(429) == 3
     await sql.execute("update link_requests set ends_at = now()")
     ok(await ask(0))
+
+
+@pytest.mark.parametrize("place", ["sign-in/theirs", "//other.example", "inbox/1\n", "inbox?a=b c"])
+async def test_a_link_leads_only_to_a_screen(tether, email, place):
+    response = await tether.http.post("/v1/sign-in/link", json={"email": email, "next": place})
+    assert refusal(response) == (400, "invalid_request")
 
 
 async def test_without_a_mail_server_the_answer_says_so(tether, email):
@@ -187,6 +193,27 @@ async def test_revoking_a_key_ends_all_that_it_opened(page, browser, tenant, mem
     for ended in (page, by_key):
         assert refusal(await ended.get("/v1/tenant")) == (401, "signed_out")
     assert refusal(await page.post("/v1/sign-in", json=link)) == (401, "invalid_link")
+
+
+async def test_whoever_rotates_their_key_may_stay_and_nobody_else_does(page, browser, tenant):
+    by_key = await browser()
+    old = (await sign_in(by_key, {"secretKey": tenant.keys["secret_key"]}))["key_id"]
+    new = ok(await by_key.post(f"/v1/keys/{old}/rotate", json={"stay_signed_in": True}))
+
+    assert ok(await by_key.get("/v1/sign-in"))["key_id"] == new["id"]
+    assert refusal(await page.get("/v1/tenant")) == (401, "signed_out")
+    ok(await by_key.post(f"/v1/keys/{new['id']}/rotate"))
+    assert refusal(await by_key.get("/v1/tenant")) == (401, "signed_out")
+
+
+async def test_a_page_that_is_behind_its_cookie_is_told_so(tether, page):
+    known = {"X-Tether-Sign-In": ok(await page.get("/v1/sign-in"))["stamp"]}
+    ok(await page.get("/v1/tenant", headers=known))
+    await sign_in(page, {"secret_key": (await tether.tenant()).keys["secret_key"]})
+
+    for method in ("GET", "PATCH"):
+        response = await page.request(method, "/v1/tenant", headers=known, json={})
+        assert refusal(response) == (409, "sign_in_changed")
 
 
 async def test_only_a_secret_key_or_a_token_signs_in(browser, tenant):

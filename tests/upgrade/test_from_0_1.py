@@ -13,7 +13,7 @@ import pytest
 from models.migrate import migrate
 from tests.databases import empty_database
 from tests.peers.provider import say
-from tests.product import Tenant, ok
+from tests.product import Client, Tenant, ok
 
 # As if it had all been written a minute ago.
 REDATE = """
@@ -23,6 +23,15 @@ REDATE = """
     update actions set created_at = now(), expires_at = now() + interval '1 day';
     update reservations set expires_at = now();
     update meters set day = current_date
+"""
+# That tenant had no staff. These are the rows that 0.1.0 writes for a member who signs in.
+A_MEMBER = """
+    insert into staff (id, tenant_id, email, user_id)
+    select gen_random_uuid(), id, 'nino@shop.example', 'nino' from tenants where name = '{name}';
+    insert into sign_ins (id, tenant_id, digest, member_id, expires_at)
+    select gen_random_uuid(), tenant_id, sha256('her-cookie'), id, now() + '1 day' from staff;
+    insert into audit (id, tenant_id, actor, event, subject)
+    select gen_random_uuid(), tenant_id, 'staff:nino', 'staff.signed_in', id from staff
 """
 
 
@@ -39,6 +48,7 @@ async def upgraded(stack, provider, host):
         query = f"insert into {table} select * from json_populate_recordset(null::{table}, $1)"
         await sql.execute(query, json.dumps(rows))
     await sql.execute(REDATE)
+    await sql.execute(A_MEMBER.format(**stored["keys"]))
     await sql.close()
     await asyncio.to_thread(migrate, url)
     async with stack.run(database_url=url) as product:
@@ -70,3 +80,15 @@ async def test_it_is_all_there_and_goes_on(upgraded, provider, host):
 
     await customer.chat("And when will my order come?", "asked")
     assert ("assistant", "It has shipped.") in provider.requests[-1].messages
+
+
+async def test_its_members_are_admins_and_its_audit_gains_names(upgraded):
+    product, _ = upgraded
+    nino = Client(product.http, {"Cookie": "tether_sign_in=her-cookie"})
+
+    who = ok(await nino.get("/v1/sign-in"))
+    assert who["role"] == who["staff"]["role"] == "admin"
+    assert who["staff"]["signed_in_at"]
+    entries = {entry["event"]: entry for entry in ok(await nino.get("/v1/audit"))["entries"]}
+    assert entries["staff.signed_in"]["actor_name"] == "nino@shop.example"
+    assert entries["document.added"]["subject_name"] == "Returns"

@@ -2,16 +2,23 @@
 
 import math
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Annotated
 from uuid import UUID
 
+from pydantic import Field
+
 from models.tables.sign_in import SignInLink
+from models.tables.staff import Mail
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import TooFast, Unauthenticated
-from tether.staff import notices
-from tether.tenancy import keys
+from tether.plumbing.outbox import waking
+from tether.tenancy import keys, rates
 
 LIFETIME_MINUTES = 15
+LIFETIME = timedelta(minutes=LIFETIME_MINUTES)
+INVITATION_LIFETIME = timedelta(days=3)  # Nobody is waiting for this mail.
+INVITATIONS_PER_MINUTE = 3  # To one member.
 REQUESTS_PER_EMAIL = 5  # Within a link's lifetime, so one already sent still works.
 REQUESTS_PER_CLIENT = 60
 
@@ -20,6 +27,15 @@ LIVE = f"""
     expires_at > now()
     and (key_id is null or exists (select from keys where keys.id = key_id and {keys.LIVE}))
 """
+_QUEUE = """
+    insert into mail (id, tenant_id, member_id, due_at, tries, kind, place)
+    select gen_random_uuid(), tenant_id, id, now(), 0, $1, $2 from staff
+"""
+_TO_AN_EMAIL = waking(Mail, f"{_QUEUE} where email = $3 for key share")
+_TO_A_MEMBER = waking(Mail, f"{_QUEUE} where id = $3 for key share")
+
+# A screen, and perhaps an id. Anyone may ask for a link, so this admits no words of theirs.
+Place = Annotated[str, Field(pattern=r"^[a-z]{1,20}(/[A-Za-z0-9_-]{1,64})?$")]
 
 
 def dashboard(base_url: str, place: str) -> str:
@@ -27,11 +43,16 @@ def dashboard(base_url: str, place: str) -> str:
     return f"{base_url.rstrip('/')}/dashboard#/{place}"
 
 
-async def request(tx: Tx, email: str, client_address: str) -> None:
-    """In a system transaction. The caller sees no difference if the email is unknown."""
+async def request(tx: Tx, email: str, client_address: str, place: str | None) -> None:
+    """In a system transaction: a mail from each tenant that knows the email, if any does."""
     await _admit(tx, f"client:{client_address}", REQUESTS_PER_CLIENT)
     await _admit(tx, f"email:{email}", REQUESTS_PER_EMAIL)
-    await notices.sign_in(tx, email)
+    await tx.execute(_TO_AN_EMAIL, "sign_in", place, email)
+
+
+async def invite(tx: Tx, member_id: UUID) -> None:
+    await rates.admit(tx, f"invitations:{member_id}", INVITATIONS_PER_MINUTE)
+    await tx.execute(_TO_A_MEMBER, "invitation", None, member_id)
 
 
 async def _admit(tx: Tx, subject: str, most: int) -> None:
@@ -51,19 +72,26 @@ async def _admit(tx: Tx, subject: str, most: int) -> None:
 
 
 async def issue(
-    tx: Tx, base_url: str, member_id: UUID, key_id: UUID | None = None
+    tx: Tx,
+    base_url: str,
+    member_id: UUID,
+    *,
+    key_id: UUID | None = None,
+    lifetime: timedelta = LIFETIME,
+    place: str | None = None,
 ) -> tuple[str, datetime]:
     token = secrets.token_urlsafe(32)
     expires_at = await tx.value(
-        "insert into sign_in_links (id, tenant_id, digest, member_id, key_id, expires_at) values"
-        " (gen_random_uuid(), current_tenant(), $1, $2, $3, now() + make_interval(mins => $4))"
+        "insert into sign_in_links (id, tenant_id, digest, member_id, key_id, expires_at)"
+        " values (gen_random_uuid(), current_tenant(), $1, $2, $3, now() + $4)"
         " returning expires_at",
         keys.digest(token),
         member_id,
         key_id,
-        LIFETIME_MINUTES,
+        lifetime,
     )
-    return dashboard(base_url, f"sign-in/{token}"), expires_at
+    onward = f"?next={place}" if place else ""
+    return dashboard(base_url, f"sign-in/{token}{onward}"), expires_at
 
 
 async def use(tx: Tx, token: str) -> SignInLink:

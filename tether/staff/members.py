@@ -2,14 +2,16 @@
 
 from uuid import UUID
 
+from pydantic import StrictBool
+
 from models.tables.staff import Member
 from tether.plumbing.db import CONFINED, Database, Tx
 from tether.plumbing.errors import Conflict, NotFound
 from tether.plumbing.paging import Page
 from tether.plumbing.shape import Shape
 from tether.staff.email import Email
-from tether.tenancy import audit
-from tether.tenancy.callers import Role
+from tether.tenancy import access, audit
+from tether.tenancy.callers import OF_ROLE, Caller, Role
 from tether.tenancy.owners import HostId, Owner
 from tether.tenancy.tenants import Name
 
@@ -21,6 +23,7 @@ class NewMember(Shape):
     name: Name | None = None
     user_id: HostId | None = None
     role: Role = "admin"
+    invite: StrictBool = True
 
 
 def view(member: Member) -> dict[str, object]:
@@ -28,8 +31,7 @@ def view(member: Member) -> dict[str, object]:
 
 
 async def add(tx: Tx, new: NewMember, actor: str) -> Member:
-    # Two additions at once must not both take the last place.
-    await tx.execute("select from tenants where id = current_tenant() for no key update")
+    await _take_turns(tx)
     if (
         await tx.value("select count(*) from staff where tenant_id = current_tenant()")
         >= MAX_MEMBERS
@@ -46,10 +48,13 @@ async def add(tx: Tx, new: NewMember, actor: str) -> Member:
         new.role,
     )
     if member is None:
+        is_known = "select true from staff where tenant_id = current_tenant() and email = $1"
         raise Conflict(
-            "already_staff", "A member already has this email or user id. GET /v1/staff lists them."
+            "already_staff",
+            "A member already has this email or user id. GET /v1/staff lists them.",
+            field="email" if await tx.value(is_known, new.email) or not new.user_id else "user_id",
         )
-    await audit.record(tx, actor, "staff.added", member.id)
+    await audit.record(tx, actor, "staff.added", member.id, detail=new.role)
     return member
 
 
@@ -72,11 +77,47 @@ async def role_of(db: Database, tenant_id: UUID, owner: Owner | None) -> Role | 
     return role
 
 
-async def remove(tx: Tx, member_id: UUID, actor: str) -> None:
+async def is_barred_from_deciding(tx: Tx, owner: Owner) -> bool:
+    """Whether this is a member whose role lets them approve nothing, their own actions included."""
+    query = "select role from staff where tenant_id = current_tenant() and user_id = $1"
+    role = await tx.value(query, owner.id) if owner.kind == "staff" else None
+    return role is not None and "decide" not in OF_ROLE[role]
+
+
+async def change_role(tx: Tx, member_id: UUID, role: Role, caller: Caller) -> Member:
+    await _take_turns(tx)
+    member = await hold(tx, member_id)
+    if member.role == role:
+        return member
+    change = f"{member.role} → {role}"
+    await audit.record(tx, caller.actor, "staff.role_changed", member_id, detail=change)
+    query = "update staff set role = $2 where id = $1 returning *"
+    changed = await tx.one(Member, query, member_id, role)
+    await _keep_an_admin(tx, caller)
+    await access.narrowed(tx, member.tenant_id)
+    return changed
+
+
+async def remove(tx: Tx, member_id: UUID, caller: Caller) -> None:
     """Their sign-ins, links and unsent mail go with them."""
-    if not await tx.value("delete from staff where id = $1 returning true", member_id):
-        raise _unknown()
-    await audit.record(tx, actor, "staff.removed", member_id)
+    await _take_turns(tx)
+    member = await hold(tx, member_id)
+    await audit.record(tx, caller.actor, "staff.removed", member_id, detail=member.role)
+    await tx.execute("delete from staff where id = $1", member_id)
+    await _keep_an_admin(tx, caller)
+    await access.narrowed(tx, member.tenant_id)
+
+
+async def _take_turns(tx: Tx) -> None:
+    """Two changes at once must not both take the last place, or each count on the other's admin."""
+    await tx.execute("select from tenants where id = current_tenant() for no key update")
+
+
+async def _keep_an_admin(tx: Tx, caller: Caller) -> None:
+    """Members must not lock themselves out. Whoever has the secret key can always get back in."""
+    query = "select true from staff where tenant_id = current_tenant() and role = 'admin' limit 1"
+    if caller.member_id and not await tx.value(query):
+        raise Conflict("last_admin", "This is the last admin. Make another member one first.")
 
 
 def _unknown() -> NotFound:

@@ -10,7 +10,7 @@ from models.tables.tenancy import Tenant
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Unauthenticated
 from tether.staff import links, members
-from tether.tenancy import audit, keys
+from tether.tenancy import access, audit, keys
 from tether.tenancy.callers import Role
 from tether.tenancy.owners import Owner
 
@@ -26,11 +26,17 @@ class SignedIn:
     role: Role
     csrf_token: str
 
+    @property
+    def stamp(self) -> str:
+        """Changes with the cookie, the key or the role, so a page can tell that it is behind."""
+        return keys.digest(f"{self.csrf_token} {self.key_id} {self.role}").hex()[:16]
+
 
 async def begin(tx: Tx, member_id: UUID | None, key_id: UUID | None) -> tuple[str, SignedIn]:
     """Gives the cookie's token, which is stored hashed."""
     if member_id:
         await members.hold(tx, member_id)
+        await tx.execute("update staff set signed_in_at = now() where id = $1", member_id)
     token = secrets.token_urlsafe(32)
     await tx.execute(
         "insert into sign_ins (id, tenant_id, digest, member_id, key_id, expires_at)"
@@ -69,8 +75,16 @@ async def find(tx: Tx, token: str) -> SignedIn:
     raise Unauthenticated("signed_out", "You are not signed in. Sign in at /dashboard.")
 
 
+async def carry_over(tx: Tx, token: str, old_key_id: UUID, new_key_id: UUID) -> None:
+    """If this sign-in would end with the old key, it now ends with the new one."""
+    query = "update sign_ins set key_id = $3 where digest = $1 and key_id = $2"
+    await tx.execute(query, keys.digest(token), old_key_id, new_key_id)
+
+
 async def end(tx: Tx, token: str) -> None:
-    await tx.execute("delete from sign_ins where digest = $1", keys.digest(token))
+    query = "delete from sign_ins where digest = $1 returning tenant_id"
+    if tenant_id := await tx.value(query, keys.digest(token)):
+        await access.narrowed(tx, tenant_id)
 
 
 async def sweep(tx: Tx) -> None:

@@ -36,6 +36,7 @@ class Caller:
     address: str
     permissions: frozenset[Permission]
     role: Role | None = None  # Of the member who is signed in, or whom the secret key names.
+    member_id: UUID | None = None  # Of the member who is signed in.
 
     @property
     def actor(self) -> str:

@@ -10,7 +10,7 @@ from models.tables.tenancy import Key, Tenant
 from tether.plumbing.db import UNCONFINED, Tx
 from tether.plumbing.errors import Conflict, NotFound
 from tether.plumbing.paging import Page
-from tether.tenancy import audit
+from tether.tenancy import access, audit
 
 KeyKind = Literal["secret", "publishable", "ci"]
 Found = tuple[Tenant, UUID, KeyKind]
@@ -70,6 +70,7 @@ async def _retire(tx: Tx, key_id: UUID, grace: timedelta, actor: str) -> Key:
     if key is None:
         raise NotFound("unknown_key", "No key in use has this id. GET /v1/keys lists them.")
     await audit.record(tx, actor, "key.revoked", key.id)
+    await access.narrowed(tx, key.tenant_id)
     return key
 
 

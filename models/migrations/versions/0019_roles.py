@@ -1,4 +1,4 @@
-"""Give members roles. Those who are there already could do everything, and become admins."""
+"""Add members' roles and last sign-ins, names in the audit trail, and where a mailed link leads."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,4 +8,19 @@ down_revision = "0016"
 
 
 def upgrade() -> None:
-    op.add_column("staff", sa.Column("role", sa.String(), server_default="admin", nullable=False))
+    for table, column in (
+        # Until now every member could do everything.
+        ("staff", sa.Column("role", sa.String(), server_default="admin", nullable=False)),
+        ("staff", sa.Column("signed_in_at", sa.DateTime(timezone=True))),
+        ("mail", sa.Column("place", sa.String())),
+        ("audit", sa.Column("actor_name", sa.String())),
+        ("audit", sa.Column("subject_name", sa.String())),
+        ("audit", sa.Column("detail", sa.String())),
+    ):
+        op.add_column(table, column)
+    op.execute("""
+        update staff set signed_in_at = last.created_at from (
+            select subject, max(created_at) as created_at from audit
+            where event = 'staff.signed_in' group by subject
+        ) last where last.subject = staff.id::text
+    """)
