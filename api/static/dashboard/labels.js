@@ -88,10 +88,23 @@ export const approval = labels(() => ({
   staff: [t("Staff")],
 }));
 
+export const role = labels(() => ({
+  agent: [t("Agent")],
+  approver: [t("Approver"), "good"],
+  admin: [t("Admin"), "info"],
+}));
+
 export const keyKind = labels(() => ({
   secret: [t("Secret: for your server")],
   publishable: [t("Publishable: for the widget")],
   ci: [t("CI: files suggestions")],
+}));
+
+export const setting = labels(() => ({
+  name: [t("Name")],
+  allowed_origins: [t("Allowed origins")],
+  plan: [t("Plan")],
+  limits: [t("Limits")],
 }));
 
 export const auditEvent = labels(() => ({
@@ -130,6 +143,8 @@ export const auditEvent = labels(() => ({
   "signing_secret.rotated": [t("Signing secret rotated")],
   "staff.added": [t("Member added")],
   "staff.removed": [t("Member removed")],
+  "staff.role_changed": [t("Role changed")],
+  "staff.invited": [t("Invitation sent again")],
   "staff.link_issued": [t("Sign-in link made")],
   "staff.signed_in": [t("Signed in")],
   "suggestion.filed": [t("Suggestion received")],
@@ -160,4 +175,25 @@ export function actorName(actor) {
   const id = actor.replace(/^staff:/, "");
   if (id.startsWith("key:")) return t("API key {id}", { id: id.slice(4, 12) });
   return id;
+}
+
+export const userName = ({ staff }) => (staff ? (staff.name ?? staff.email) : t("Secret key"));
+
+/** Why a request was refused, where the cause is a sign-in, a role, a member or a key. */
+export function accessRefusal(code) {
+  const signedOut = t("You are signed out. Sign in again.");
+  const sentences = {
+    signed_out: signedOut,
+    missing_key: signedOut,
+    sign_in_changed: t("Someone else has signed in from another tab, so nothing was done."),
+    invalid_link: t("This link has expired or was used. Ask for a new one."),
+    rate_limited: t("That was asked for too often. Wait a little, and try again."),
+    forbidden: t("Your role does not allow this. Ask an admin."),
+    last_admin: t("This is the last admin. Make another member an admin first."),
+    too_many_staff: t("There is no room for another member. Remove one first."),
+    unknown_staff: t("This member has been removed."),
+    last_secret_key: t("This is the last secret key. Rotate it instead."),
+    unknown_key: t("This key has been revoked already."),
+  };
+  return new Map(Object.entries(sentences)).get(code);
 }

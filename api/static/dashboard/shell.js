@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ask } from "./api.js";
+import { may } from "./api.js";
 import { useGet } from "./hooks.js";
 import { html } from "./html.js";
 import { t } from "./i18n.js";
-import { actorName } from "./labels.js";
+import { role, userName } from "./labels.js";
 import { Empty, Icon, LanguageSwitch, Page } from "./parts/basics.js";
 import { Dialog } from "./parts/dialog.js";
 import { Act } from "./parts/forms.js";
@@ -24,6 +24,7 @@ import { Tools } from "./screens/tools.js";
 import { Turns } from "./screens/turns.js";
 import { Webhook } from "./screens/webhook.js";
 import { Widget } from "./screens/widget.js";
+import { signOut } from "./session.js";
 
 const THEMES = ["auto", "light", "dark"];
 const ON_THE_TAB_BAR = 3;
@@ -41,6 +42,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
     },
     {
       title: t("Assistant"),
+      needs: "manage",
       screens: [
         screen("playground", "flask-conical", t("Playground"), Playground),
         screen("instructions", "scroll-text", t("Instructions"), Instructions),
@@ -52,6 +54,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
     },
     {
       title: t("Settings"),
+      needs: "manage",
       screens: [
         screen("widget", "code", t("Widget"), Widget),
         screen("staff", "users", t("Staff"), Staff),
@@ -62,6 +65,11 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
     },
   ];
 }
+
+const isOpen = ({ needs }) => !needs || may(needs);
+/** Those who decide nothing can still follow a link to an action, and read it. */
+const isOffered = ({ name }) => name !== "approvals" || may("decide");
+const screensOf = (menu) => menu.flatMap((section) => section.screens);
 
 function Entry({ screen, route }) {
   return html`<a href=${link(screen.name)} aria-current=${screen.name === route.screen && "page"}>
@@ -75,12 +83,6 @@ function Menu({ menu, route, session, theme, onTheme, onLanguage }) {
   const themeNames = { auto: t("Auto"), light: t("Light"), dark: t("Dark") };
   const current = theme ?? "auto";
   const nextTheme = THEMES[(THEMES.indexOf(current) + 1) % THEMES.length];
-
-  async function signOut() {
-    await ask("DELETE", "sign-in");
-    sessionStorage.clear(); // Unsent replies.
-    location.reload();
-  }
 
   return html`
     <nav class="menu" aria-label=${t("All screens")}>
@@ -99,7 +101,10 @@ function Menu({ menu, route, session, theme, onTheme, onLanguage }) {
         </button>
       </div>
       <div class="row spread">
-        <span class="clipped muted">${session.staff?.name ?? actorName(session.user_id)}</span>
+        <div class="user">
+          <div class="clipped" title=${userName(session)}>${userName(session)}</div>
+          <div class="clipped muted">${role(session.role)}</div>
+        </div>
         <${Act} class="quiet" icon="log-out" label=${t("Sign out")} run=${signOut} />
       </div>
     </div>
@@ -112,14 +117,24 @@ function NotFound() {
   <//>`;
 }
 
+function NotForYourRole() {
+  return html`<${Page} title=${t("Not for your role")}>
+    <${Empty} icon="key-round">${t("Only an admin can open this screen.")}<//>
+  <//>`;
+}
+
 export function Shell(props) {
   const { route, session } = props;
   const waiting = useGet("insights/waiting", { every: 5 }).data ?? {};
   const [isMenuOpen, setMenuOpen] = useState(false);
   const main = useRef();
-  const menu = sections(waiting);
-  const screens = menu.flatMap((section) => section.screens);
-  const { Screen, title } = screens.find(({ name }) => name === route.screen) ?? {};
+  const all = sections(waiting);
+  const open = all.filter(isOpen);
+  const menu = open.map((section) => ({ ...section, screens: section.screens.filter(isOffered) }));
+  const screens = screensOf(menu);
+  const isCurrent = ({ name }) => name === route.screen;
+  const Missing = screensOf(all).some(isCurrent) ? NotForYourRole : NotFound;
+  const { Screen = Missing, title } = screensOf(open).find(isCurrent) ?? {};
   const urgent = screens.slice(0, ON_THE_TAB_BAR).reduce((sum, { count }) => sum + count, 0);
 
   useEffect(() => {
@@ -144,7 +159,7 @@ export function Shell(props) {
         <${Menu} menu=${menu} ...${props} />
       </header>
       <main ref=${main} tabindex="0">
-        <${Screen ?? NotFound} id=${route.id} query=${route.query} ...${{ waiting, session }} />
+        <${Screen} id=${route.id} query=${route.query} ...${{ waiting, session }} />
       </main>
       <nav class="tab-bar" aria-label=${t("Main screens")}>
         ${screens

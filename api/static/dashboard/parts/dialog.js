@@ -13,16 +13,24 @@ export function Dialog({ title, onClose, children }) {
     element.querySelector("input, textarea, select")?.focus();
     return () => element.close();
   }, []);
-  return html`<dialog ref=${dialog} aria-labelledby=${titleId} onCancel=${ownOnly(onClose)}>
+  return html`<dialog
+    ref=${dialog}
+    aria-labelledby=${titleId}
+    onCancel=${ownOnly(onClose)}
+    onKeyDown=${(event) => isHeldOnAButton(event) && event.preventDefault()}
+  >
     <div class="heading">
       <h2 id=${titleId}>${title}</h2>
-      <button type="button" class="quiet" aria-label=${t("Close")} onClick=${onClose}>
+      <button type="button" class="quiet" aria-label=${t("Close")} onClick=${({ detail }) => detail > 1 || onClose()}>
         <${Icon} name="x" />
       </button>
     </div>
     ${children}
   </dialog>`;
 }
+
+/** The press that opened a dialog must not go on to close it, as it would by its first button. */
+const isHeldOnAButton = ({ repeat, key, target }) => repeat && key === "Enter" && target.matches("button");
 
 /** A file input's `cancel` bubbles up to the dialog, and must not close it. */
 const ownOnly = (listener) => (event) => event.target === event.currentTarget && listener();

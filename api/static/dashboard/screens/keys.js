@@ -1,17 +1,18 @@
-import { useState } from "preact/hooks";
 import { post, remove } from "../api.js";
 import { dateTime } from "../format.js";
 import { useGet, useList } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { keyKind } from "../labels.js";
-import { Card, Code, Loaded, Note, Page, Table, When, tetherUrl } from "../parts/basics.js";
-import { Dialog, Opens } from "../parts/dialog.js";
+import { Card, Code, Loaded, Page, Table, When, tetherUrl } from "../parts/basics.js";
+import { Opens } from "../parts/dialog.js";
 import { Confirm, Field, Form } from "../parts/forms.js";
 import { Allowances } from "../parts/plots.js";
+import { reveal } from "../parts/secret.js";
 
 const HOUR = 3600;
 
+const onIssued = (issued) => reveal(issued.key ?? issued.signing_secret);
 const isRevoked = (key) => key.revoked_at && new Date(key.revoked_at) <= new Date();
 
 function Standing({ of: key }) {
@@ -20,16 +21,19 @@ function Standing({ of: key }) {
   return html`<span class="badge warn">${t("Expires {when}", { when: dateTime(key.revoked_at) })}</span>`;
 }
 
-function Rotation({ id, onIssued }) {
+function Rotation({ of: key }) {
   const graces = [
     [24 * HOUR, t("For a day")],
     [HOUR, t("For an hour")],
     [0, t("Not at all")],
   ];
-  const rotate = (data) => post(`keys/${id}/rotate`, { grace_seconds: Number(data.get("grace")) });
+  const rotate = (data) =>
+    post(`keys/${key.id}/rotate`, { grace_seconds: Number(data.get("grace")), stay_signed_in: true });
+  const others = t("You stay signed in. Anyone else who came in by this key, or by a link made with it, is then signed out.");
+  const hint = key.kind === "secret" ? others : undefined;
   return html`<${Opens} label=${t("Rotate")} class="quiet">
     ${(close) => html`<${Form} submit=${t("Rotate")} run=${(data) => rotate(data).then(onIssued).then(close)}>
-      <${Field} label=${t("The old key goes on working")} name="grace" options=${graces} />
+      <${Field} label=${t("The old key goes on working")} name="grace" options=${graces} hint=${hint} />
     <//>`}
   <//>`;
 }
@@ -52,8 +56,6 @@ function Limits({ tenant }) {
 }
 
 export function Keys({ session }) {
-  const [secret, setSecret] = useState(null);
-  const onIssued = (issued) => setSecret(issued.key ?? issued.signing_secret);
   const columns = [
     [t("Key"), ({ kind, hint }) => html`${keyKind(kind)}<small><code>…${hint}</code></small>`],
     [t("Status"), (key) => html`<${Standing} of=${key} />`],
@@ -61,10 +63,11 @@ export function Keys({ session }) {
     [
       "",
       (key) => html`
-        ${!key.revoked_at && html`<${Rotation} id=${key.id} onIssued=${onIssued} />`}
+        ${!key.revoked_at && html`<${Rotation} of=${key} />`}
         ${!isRevoked(key) &&
         html`<${Confirm} label=${t("Revoke")} run=${() => remove(`keys/${key.id}`)}>
           ${t("Whatever uses {hint} stops working at once, sign-ins included.", key)}
+          ${key.id === session.key_id && html` <b>${t("Your own sign-in is one of them. To keep it, rotate the key instead.")}</b>`}
         <//>`}
       `,
     ],
@@ -91,10 +94,5 @@ export function Keys({ session }) {
       about=${t("It signs tool calls, webhook events and customer tokens.")}
       actions=${resigning}
     />
-    ${secret &&
-    html`<${Dialog} title=${t("Copy it now")} onClose=${() => setSecret(null)}>
-      <${Note} tone="warn">${t("It will not be shown again.")}<//>
-      <${Code} text=${secret} />
-    <//>`}
   <//>`;
 }

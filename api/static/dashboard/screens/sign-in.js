@@ -4,19 +4,24 @@ import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { LanguageSwitch, Note } from "../parts/basics.js";
 import { Field, Form } from "../parts/forms.js";
+import { signIn } from "../session.js";
 
-export function SignIn({ onSignedIn }) {
+/** Where a mailed link is to lead: to this screen, in whichever tab or browser it is opened. */
+function placeOf({ screen, id }) {
+  const place = id ? `${screen}/${id}` : screen;
+  return place !== "overview" && /^[a-z]{1,20}(\/[\w-]{1,64})?$/.test(place) ? place : undefined;
+}
+
+export function SignIn({ route }) {
   const [isMailed, setMailed] = useState(false);
 
   async function mailLink(data) {
     setMailed(false);
-    await ask("POST", "sign-in/link", { email: data.get("email") });
+    await ask("POST", "sign-in/link", { email: data.get("email"), next: placeOf(route) });
     setMailed(true);
   }
 
-  async function signInByKey(data) {
-    onSignedIn(await ask("POST", "sign-in", { secret_key: data.get("key") }));
-  }
+  const signInByKey = (data) => signIn({ secret_key: data.get("key") });
 
   return html`
     <${Form} submit=${t("Email me a link")} run=${mailLink}>
@@ -37,14 +42,14 @@ export function SignIn({ onSignedIn }) {
   `;
 }
 
-export function SignInPage({ problem, onSignedIn, onLanguage }) {
+export function SignInPage({ route, problem, onLanguage }) {
   document.title = t("Sign in to Tether");
   return html`<main class="doorway">
     <div class="card">
       <img src="dashboard/logo.svg" alt="" width="44" height="44" />
       <h1>${t("Sign in to Tether")}</h1>
       ${problem && html`<${Note} tone="bad">${problem.message}<//>`}
-      <${SignIn} onSignedIn=${onSignedIn} />
+      <${SignIn} route=${route} />
     </div>
     <${LanguageSwitch} onLanguage=${onLanguage} />
   </main>`;
