@@ -22,7 +22,7 @@ from tether.tenancy.owners import OwnerKind
 from tether.turns.intake import check_prompt
 from tether.turns.progress import Event
 
-# The client then connects again, so a revoked key or an expired token does not listen for long.
+# The client then connects again, so an expired token does not listen for long.
 STREAM_SECONDS = 300
 REREAD_SECONDS = 15  # In case the notice of a change was lost.
 

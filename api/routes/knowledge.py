@@ -135,8 +135,8 @@ def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
         keeper: Annotated[Keeper, allowed], document_id: UUID, services: Shared
     ) -> None:
         async with services.db.tenant(keeper.tenant.id) as tx:
-            await documents.delete(tx, document_id)
             await audit.record(tx, keeper.actor, "document.deleted", document_id)
+            await documents.delete(tx, document_id)
 
     return router
 

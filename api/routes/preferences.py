@@ -57,6 +57,8 @@ async def delete_preference(key: str, whose: Named, caller: MayChat, services: S
 
 async def _forget(tx: Tx, caller: Caller, whose: Whose, key: str | None) -> int:
     owner = await _owner(tx, caller, whose)
+    if owner != caller.owner:
+        caller.hold_to_role("manage")
     if gone := await preferences.forget(tx, owner, key):
         await audit.record(tx, caller.actor, "preferences.deleted", owner.kind)
     return gone

@@ -34,9 +34,11 @@ async def erase_customer(customer_id: HostId, caller: MayManage, services: Share
 
 @router.delete("/conversations/{name}", status_code=204)
 async def erase_conversation(name: str, caller: MayChat, services: Shared) -> None:
-    """By session id or id. Its owner may, and so may the business."""
+    """By session id or id. Its owner may, and so may the business or its admin."""
     async with services.db.tenant(caller.tenant.id) as tx:
         conversation = await store.find(tx, caller, name)
+        if store.owner_of(conversation) != caller.owner:
+            caller.hold_to_role("manage")
         await erasure.conversation(tx, conversation.id, caller.actor)
 
 

@@ -51,3 +51,6 @@ class AuditEntry(TenantRow, table=True):
     actor: str
     event: str
     subject: str
+    actor_name: str | None = None
+    subject_name: str | None = None
+    detail: str | None = None

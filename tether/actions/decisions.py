@@ -18,6 +18,8 @@ CONFIRMED = ("executing", "succeeded", "failed", "unknown")
 async def find(tx: Tx, caller: Caller, action_id: UUID) -> Action:
     """An action that is the caller's to decide."""
     action = await store.find(tx, caller, action_id)
+    if "staff" in (action.approval, action.owner_kind):
+        caller.hold_to_role("decide")
     if action.approval == "staff" and not caller.may("decide"):
         raise Forbidden("staff_approval_required", "Only the business's staff decide this action.")
     if action.approval == "owner" and caller.owner != owner_of(action):

@@ -10,14 +10,21 @@ from tether.actions.views import ActionView
 from tether.blocks import Block, TextBlock
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict
+from tether.staff import members
 from tether.tenancy.owners import Owner
 
 
-def ask(actions: Sequence[ActionView], language: str, *, after_model: bool = False) -> list[Block]:
+def ask(
+    actions: Sequence[ActionView],
+    language: str,
+    *,
+    after_model: bool = False,
+    is_barred: bool = False,
+) -> list[Block]:
     """The question and the actions. Several are numbered, and a decided one keeps its number."""
     if not (pending := [action for action in actions if action.status == "pending"]):
         return []
-    if not any(_may_approve(action.owner, action) for action in pending):
+    if is_barred or not any(_may_approve(action.owner, action) for action in pending):
         notice = notices.AWAITS_STAFF
     elif len(pending) > 1:
         notice = notices.CONFIRM_EACH
@@ -55,10 +62,12 @@ class Dialogue:
     ) -> tuple[list[Block], list[ActionView], bool]:
         """What to say, the actions as they now are, and whether any was decided."""
         before = [await self.current(action) for action in shown]
+        is_barred = await members.is_barred_from_deciding(self.tx, self.owner)
+        approved = () if is_barred else decision.approved
         after: list[ActionView] = []
         said: list[str] = []
         for place, action in enumerate(before):
-            approves = place in decision.approved and _may_approve(self.owner, action)
+            approves = place in approved and _may_approve(self.owner, action)
             try:
                 if action.status == "pending" and (approves or place in decision.declined):
                     action = await self._decide(action, approves=approves)
@@ -68,7 +77,10 @@ class Dialogue:
                 said.append(notices.CHANGED.say(self.language, summary=action.summary))
         if not (said or any(action.status == "pending" for action in after)):
             said = [notices.state(action, self.language) for action in after]
-        blocks = [*(TextBlock(text=text) for text in said), *ask(after, self.language)]
+        blocks = [
+            *(TextBlock(text=text) for text in said),
+            *ask(after, self.language, is_barred=is_barred),
+        ]
         return blocks, after, any(action not in before for action in after)
 
     async def withdraw(self, action: ActionView) -> ActionView:

@@ -53,7 +53,8 @@ async def replace(tx: Tx, definitions: Sequence[Definition], actor: str) -> None
     await tx.execute("delete from context_sections where tenant_id = current_tenant()")
     for position, definition in enumerate(definitions):
         await tx.insert(Section(tenant_id=tenant_id, position=position, **definition.model_dump()))
-    await audit.record(tx, actor, "context_sections.replaced", tenant_id)
+    names = ", ".join(definition.name for definition in definitions)
+    await audit.record(tx, actor, "context_sections.replaced", tenant_id, detail=names or None)
 
 
 async def listed(tx: Tx) -> list[Definition]:

@@ -3,6 +3,7 @@
 import random
 import time
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 from uuid import UUID
 
 import orjson
@@ -38,7 +39,8 @@ async def register(tx: Tx, url: str, actor: str) -> None:
         " on conflict (tenant_id) do update set url = excluded.url",
         url,
     )
-    await audit.record(tx, actor, "webhook.set", "webhook")
+    # The host alone, since the rest of such an address is often a secret.
+    await audit.record(tx, actor, "webhook.set", "webhook", detail=urlsplit(url).hostname)
 
 
 async def remove(tx: Tx, actor: str) -> None:

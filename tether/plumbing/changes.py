@@ -3,8 +3,8 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from uuid import NAMESPACE_OID, UUID, uuid5
 
 import asyncpg
@@ -35,12 +35,18 @@ class Changes:
 
     async def watch(self, topic: UUID, poll: float = POLL_SECONDS) -> AsyncGenerator[bool]:
         """Yields True now and at each change, and False after `poll` seconds without one."""
-        key, changed = str(topic), asyncio.Event()
-        self._watchers[key].add(changed)
-        try:
+        with self.subscribed(topic) as changed:
             yield True
             while True:
                 yield await was_set(changed, poll)
+
+    @contextmanager
+    def subscribed(self, topic: UUID) -> Iterator[asyncio.Event]:
+        """An event that is set at each change."""
+        key, changed = str(topic), asyncio.Event()
+        self._watchers[key].add(changed)
+        try:
+            yield changed
         finally:
             self._watchers[key].discard(changed)
             if not self._watchers[key]:

@@ -119,9 +119,9 @@ async def finish(tx: Tx, crawl_id: UUID, *, failure: str | None = None) -> None:
 async def forget_site(tx: Tx, crawl_id: UUID, actor: str) -> None:
     """Deletes the site's pages and its crawls, which stops one that is running."""
     site = (await get(tx, crawl_id)).site
+    await audit.record(tx, actor, "crawl.deleted", crawl_id)
     await tx.execute("delete from crawls where tenant_id = current_tenant() and site = $1", site)
     await documents.remove_pages(tx, site=site, keep=())
-    await audit.record(tx, actor, "crawl.deleted", crawl_id)
 
 
 async def listed(tx: Tx, page: Page) -> tuple[list[Crawl], str | None]:

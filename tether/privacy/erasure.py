@@ -57,14 +57,14 @@ async def actions(
     tx: Tx, conversation_ids: Sequence[UUID], actor: str, before: datetime | None = None
 ) -> None:
     """The host may have run one that is in doubt. The audit keeps its id, which the host knows."""
-    for action_id, status in await tx.records(
+    for action_id, status, tool in await tx.records(
         "delete from actions where conversation_id = any($1)"
-        " and created_at < coalesce($2::timestamptz, 'infinity') returning id, status",
+        " and created_at < coalesce($2::timestamptz, 'infinity') returning id, status, tool",
         conversation_ids,
         before,
     ):
         if status in ("executing", "unknown"):
-            await audit.record(tx, actor, "action.erased_in_doubt", action_id)
+            await audit.record(tx, actor, "action.erased_in_doubt", action_id, detail=tool)
 
 
 async def _forget(tx: Tx, owner: Owner) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tether.staff.links import INVITATION_LIFETIME
+
 
 @dataclass(frozen=True)
 class Letter:
@@ -46,6 +48,20 @@ _LETTERS = {
             "\n\n{summary}\n\nწაიკითხეთ და უპასუხეთ აქ:\n\n{link}",
         ),
     },
+    "invitation": {
+        "en": Letter(
+            "You are invited to the support dashboard",
+            "You have been added to the staff who answer customers. Open this link to sign in."
+            " It works once, for {days} days.\n\n{link}\n\n"
+            "After that, the same page mails you a new link whenever you ask.",
+        ),
+        "ka": Letter(
+            "მოწვევა მხარდაჭერის პანელში",
+            "თქვენ დაგამატეს თანამშრომლებში, რომლებიც მომხმარებლებს პასუხობენ. შესასვლელად გახსენით"
+            " ეს ბმული. ის ერთჯერადია და {days} დღე მოქმედებს.\n\n{link}\n\n"
+            "შემდეგ ახალი ბმულის მოთხოვნა იმავე გვერდზე ნებისმიერ დროს შეგიძლიათ.",
+        ),
+    },
     "sign_in": {
         "en": Letter(
             "Your sign-in link",
@@ -70,5 +86,5 @@ def write(
     text = letter.text if quoted else letter.text.replace("{summary}\n\n", "")
     return Letter(
         f"{business}: {letter.subject}",
-        text.format(summary=quoted, link=link, minutes=minutes),
+        text.format(summary=quoted, link=link, minutes=minutes, days=INVITATION_LIFETIME.days),
     )

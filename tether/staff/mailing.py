@@ -50,7 +50,11 @@ async def send_next(db: Database, smtp: Smtp, base_url: str, tenant_id: UUID) ->
 async def _letter(tx: Tx, mail: Mail, base_url: str) -> letters.Letter:
     if mail.kind == "sign_in":
         # Issued only now, so that the queue holds no token and a late mail still works.
-        link, _ = await links.issue(tx, base_url, mail.member_id)
+        link, _ = await links.issue(tx, base_url, mail.member_id, place=mail.place)
+    elif mail.kind == "invitation":
+        link, _ = await links.issue(
+            tx, base_url, mail.member_id, lifetime=links.INVITATION_LIFETIME
+        )
     elif mail.action_id:
         link = links.dashboard(base_url, f"approvals/{mail.action_id}")
     else:

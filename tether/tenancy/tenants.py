@@ -90,7 +90,8 @@ async def listed(tx: Tx, page: Page, *, without: UUID) -> tuple[list[Tenant], st
 
 async def change(tx: Tx, tenant_id: UUID, change: AdminChange, actor: str) -> Tenant:
     await current(tx)
-    await audit.record(tx, actor, "tenant.changed", tenant_id)
+    fields = ", ".join(change.model_dump(exclude_none=True))
+    await audit.record(tx, actor, "tenant.changed", tenant_id, detail=fields or None)
     return await tx.one(
         Tenant,
         """

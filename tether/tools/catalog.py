@@ -93,6 +93,8 @@ async def replace(tx: Tx, tools: Sequence[Tool], actor: str) -> int:
         "update tenants set catalog_version = catalog_version + 1 where id = current_tenant()"
         " returning catalog_version"
     )
+    before = {tool.name: tool for tool in await load(tx, version - 1)}
+    detail = audit.differences(before, {tool.name: tool for tool in tools})
     await tx.execute(
         "insert into catalogs (tenant_id, version, tools) values (current_tenant(), $1, $2)",
         version,
@@ -107,5 +109,5 @@ async def replace(tx: Tx, tools: Sequence[Tool], actor: str) -> int:
             where tenant_id = current_tenant() and finished_at is null
         )
     """)
-    await audit.record(tx, actor, "catalog.replaced", version)
+    await audit.record(tx, actor, "catalog.replaced", version, detail=detail)
     return version

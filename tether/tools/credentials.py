@@ -126,10 +126,10 @@ async def store(tx: Tx, row: StoredCredential, actor: str) -> StoredCredential:
 
 
 async def delete(tx: Tx, credential_id: UUID, actor: str) -> None:
+    await audit.record(tx, actor, "credential.deleted", credential_id)
     query = "delete from credentials where tenant_id = current_tenant() and id = $1 returning id"
     if not await tx.value(query, credential_id):
         raise NotFound("not_found", "No credential has this id. GET /v1/credentials lists them.")
-    await audit.record(tx, actor, "credential.deleted", credential_id)
 
 
 async def find(tx: Tx, url: str) -> StoredCredential | None:

@@ -56,6 +56,8 @@ def check(request: ChatRequest, caller: Caller, settings: Settings) -> None:
     check_prompt(request.prompt, settings)
     if request.deep and PLANS[caller.tenant.plan].deep_tool_turns is None:
         raise Forbidden("deep_not_allowed", "This plan has no Deep mode. Ask for Standard.")
+    if request.evaluation:
+        caller.hold_to_role("debug")
     if request.evaluation and not caller.may("debug"):
         raise Forbidden("secret_key_required", "`evaluation` needs the secret key.")
     if request.draft_instructions and not request.evaluation:

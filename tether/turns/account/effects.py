@@ -11,6 +11,7 @@ from tether.actions.views import ActionView
 from tether.blocks import TextBlock
 from tether.conversations import handoff, messages
 from tether.plumbing.db import Tx
+from tether.staff import members
 from tether.staff import notices as staff
 from tether.turns import notices
 from tether.turns.account.wording import Wording
@@ -54,6 +55,9 @@ class Effects:
     async def _stage(self, wording: Wording, ttl: float) -> tuple[Wording, list[ActionView]]:
         turn, understanding = self.turn, self.understanding
         proposed = [staging.build(self.conversation, turn.id, each, ttl) for each in wording.staged]
+        if is_barred := await members.is_barred_from_deciding(self.tx, turn.owner):
+            for action in proposed:
+                action.approval = "staff"
         staged = await staging.stage(self.tx, proposed, dry_run=turn.row.evaluation)
         old = staging.replaced(
             understanding.actions, staged, understanding.shown, understanding.prompt
@@ -68,7 +72,9 @@ class Effects:
                 TextBlock(text=WITHDRAWN.say(self._language, summary=each.summary))
                 for each in ended.values()
             ),
-            *dialogue.ask(asked, self._language, after_model=wording.reply is not None),
+            *dialogue.ask(
+                asked, self._language, after_model=wording.reply is not None, is_barred=is_barred
+            ),
         ]
         return replace(wording, blocks=blocks), [*asked, *ended.values()]
 
