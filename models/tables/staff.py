@@ -1,6 +1,8 @@
+from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy import Index, UniqueConstraint
+from sqlmodel import Field
 
 from models.tables.base import TenantRow, belongs_to
 from models.tables.events import Outgoing
@@ -16,6 +18,8 @@ class Member(TenantRow, table=True):
     email: str
     name: str | None = None
     user_id: str  # Who they are to the tenant's host, and in the audit trail.
+    role: str = Field(default="admin", sa_column_kwargs={"server_default": "admin"})
+    signed_in_at: datetime | None = None  # The last time.
 
 
 class Mail(Outgoing, table=True):
@@ -33,3 +37,4 @@ class Mail(Outgoing, table=True):
     kind: str
     action_id: UUID | None = None
     summary: str | None = None
+    place: str | None = None  # Where in the dashboard a sign-in link is to lead.

@@ -147,7 +147,9 @@ def test_fields_are_shown_by_their_shape(result, names, shown):
 
 
 async def test_choices_stand_in_for_a_provider_that_is_down(tenant, provider):
-    await add(tenant, "Help", "## Contact support\n\nUse the form.\n\n## Gift cards\n\nFill a form in.")
+    await add(
+        tenant, "Help", "## Contact support\n\nUse the form.\n\n## Gift cards\n\nFill a form in."
+    )
     provider.respond = lambda request: fail(503)
     customer = tenant.customer()
 

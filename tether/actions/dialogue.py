@@ -13,24 +13,8 @@ from tether.actions.writes import Findings
 from tether.blocks import Block, TextBlock
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict
+from tether.staff import members
 from tether.tenancy.owners import Owner
-
-
-def ask(actions: Sequence[ActionView], language: str, *, after_model: bool = False) -> list[Block]:
-    """The question and the actions. Several are numbered, and a decided one keeps its number."""
-    if not (pending := [action for action in actions if action.status == "pending"]):
-        return []
-    if not any(_may_approve(action.owner, action) for action in pending):
-        notice = notices.AWAITS_STAFF
-    elif len(pending) > 1:
-        notice = notices.CONFIRM_EACH
-    else:
-        notice = notices.CONFIRM_ONE if len(actions) == 1 else notices.CONFIRM_LAST
-    # Whatever it was told, a model may have written that the write is done.
-    said = [notices.NOT_YET, notice] if after_model else [notice]
-    text = " ".join(each.say(language, number=actions.index(pending[0]) + 1) for each in said)
-    numbers = range(1, len(actions) + 1) if len(actions) > 1 else [None]
-    return [TextBlock(text=text), *map(ActionView.block, actions, numbers)]
 
 
 def read(text: str, shown: Sequence[ActionView], asked: Sequence[UUID]) -> Decision | None:
@@ -53,6 +37,23 @@ class Dialogue:
     language: str
     is_evaluation: bool
 
+    async def ask(self, actions: Sequence[ActionView], *, after_model: bool = False) -> list[Block]:
+        """The question and the actions. Several are numbered. A decided one keeps its number."""
+        if not (pending := [action for action in actions if action.status == "pending"]):
+            return []
+        if not any([await self._may_approve(action) for action in pending]):
+            notice = notices.AWAITS_STAFF
+        elif len(pending) > 1:
+            notice = notices.CONFIRM_EACH
+        else:
+            notice = notices.CONFIRM_ONE if len(actions) == 1 else notices.CONFIRM_LAST
+        # Whatever it was told, a model may have written that the write is done.
+        said = [notices.NOT_YET, notice] if after_model else [notice]
+        first = actions.index(pending[0]) + 1
+        text = " ".join(each.say(self.language, number=first) for each in said)
+        numbers = range(1, len(actions) + 1) if len(actions) > 1 else [None]
+        return [TextBlock(text=text), *map(ActionView.block, actions, numbers)]
+
     async def respond(
         self, shown: Sequence[ActionView], decision: Decision, looked_up: Mapping[UUID, Findings]
     ) -> tuple[list[Block], list[ActionView], bool]:
@@ -63,7 +64,7 @@ class Dialogue:
         for place, action in enumerate(before):
             is_pending = action.status == "pending"
             try:
-                if is_pending and place in decision.approved and _may_approve(self.owner, action):
+                if is_pending and place in decision.approved and await self._may_approve(action):
                     action, obstacle = await self._approve(shown[place], looked_up.get(action.id))
                     said.append(notices.state(action, self.language, obstacle))
                 elif is_pending and place in decision.declined:
@@ -74,7 +75,7 @@ class Dialogue:
                 said.append(notices.CHANGED.say(self.language, summary=action.summary))
         if not (said or any(action.status == "pending" for action in after)):
             said = [notices.state(action, self.language) for action in after]
-        blocks = [*(TextBlock(text=text) for text in said), *ask(after, self.language)]
+        blocks = [*(TextBlock(text=text) for text in said), *await self.ask(after)]
         return blocks, after, any(action not in before for action in after)
 
     async def withdraw(self, action: ActionView) -> ActionView:
@@ -87,6 +88,11 @@ class Dialogue:
     async def current(self, action: ActionView) -> ActionView:
         stored = await store.get(self.tx, action.id)
         return ActionView.of(stored) if stored else action
+
+    async def _may_approve(self, action: ActionView) -> bool:
+        if self.owner.kind != "staff":
+            return action.approval == "owner"
+        return not await members.is_barred_from_deciding(self.tx, self.owner)
 
     async def _approve(
         self, shown: ActionView, looked_up: Findings | None
@@ -111,7 +117,3 @@ class Dialogue:
         if self.is_evaluation or (stored := await store.get(self.tx, action.id)) is None:
             raise Conflict("action_conflict", "This action is no longer pending.")
         return stored
-
-
-def _may_approve(owner: Owner, action: ActionView) -> bool:
-    return action.approval == "owner" or owner.kind == "staff"

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from models.contracts.turn import RECHECK_ROUND
 from models.tables.conversations import Conversation
-from tether.actions import dialogue
 from tether.actions.consent import Decision
 from tether.actions.dialogue import Dialogue
 from tether.actions.notices import DENIED, WITHDRAWN
@@ -75,7 +74,7 @@ class Effects:
                 TextBlock(text=WITHDRAWN.say(self._language, summary=each.summary))
                 for each in ended.values()
             ),
-            *dialogue.ask(asked, self._language, after_model=wording.reply is not None),
+            *await self._dialogue.ask(asked, after_model=wording.reply is not None),
         ]
         return replace(wording, blocks=blocks), [*asked, *ended.values()]
 
