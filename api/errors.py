@@ -1,4 +1,7 @@
-"""Every error leaves as `{"error": code, "message": the cause and the mend}`."""
+"""Every error leaves as `{"error": code, "message": the cause and the mend}`.
+
+One about a field also has `field` and `kind`, from which a form can word a sentence of its own.
+"""
 
 import logging
 from collections.abc import Mapping
@@ -25,6 +28,30 @@ STATUSES = {
     errors.TooFast: 429,
 }
 MOST_PROBLEMS_SHOWN = 5
+# Pydantic's names for faults may change with its releases. These may not.
+KINDS = {
+    "missing": "missing",
+    "extra_forbidden": "unknown",
+    "string_too_short": "too_short",
+    "string_too_long": "too_long",
+    "too_short": "too_few",
+    "too_long": "too_many",
+    "greater_than": "too_small",
+    "greater_than_equal": "too_small",
+    "less_than": "too_big",
+    "less_than_equal": "too_big",
+    "int_type": "not_whole",
+    "int_parsing": "not_whole",
+    "int_from_float": "not_whole",
+    "float_type": "not_a_number",
+    "float_parsing": "not_a_number",
+    "decimal_parsing": "not_a_number",
+    "literal_error": "not_a_choice",
+    "string_pattern_mismatch": "malformed",
+    "url_parsing": "not_a_url",
+    "url_scheme": "not_a_url",
+}
+LIMITS = ("min_length", "max_length", "ge", "le")
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +69,28 @@ def _response(
     return JSONResponse({"error": code, "message": message}, status, headers)
 
 
+def _field(problem: Mapping[str, Any]) -> str:
+    return ".".join(map(str, problem["loc"][1:]))[:200] or problem["loc"][0]
+
+
+def _reason(problem: Mapping[str, Any]) -> str:
+    return str(problem["msg"]).removeprefix("Value error, ")
+
+
 def _describe(problem: Mapping[str, Any]) -> str:
-    place = ".".join(map(str, problem["loc"][1:]))[:200] or problem["loc"][0]
     if problem["type"] == "extra_forbidden":
-        return f"`{place}` is not a known field; remove it or check its spelling."
-    return f"`{place}`: {problem['msg'].removeprefix('Value error, ')}."
+        return f"`{_field(problem)}` is not a known field; remove it or check its spelling."
+    return f"`{_field(problem)}`: {_reason(problem)}."
+
+
+def _details(problem: Mapping[str, Any]) -> dict[str, object]:
+    context = problem.get("ctx", {})
+    return {
+        "field": _field(problem),
+        "kind": KINDS.get(problem["type"], "invalid"),
+        "limit": next((context[name] for name in LIMITS if name in context), None),
+        "reason": _reason(problem),
+    }
 
 
 def install(app: FastAPI) -> None:
@@ -59,7 +103,8 @@ def install(app: FastAPI) -> None:
         problems = error.errors()[:MOST_PROBLEMS_SHOWN]
         if problems[0]["loc"][0] == "path":
             return _response(404, "not_found", "Nothing has this id.")
-        return _response(400, "invalid_request", " ".join(map(_describe, problems)))
+        message = " ".join(map(_describe, problems))
+        return refusal_response(errors.Invalid("invalid_request", message, **_details(problems[0])))
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, error: HTTPException) -> JSONResponse:

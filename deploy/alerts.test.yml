@@ -13,6 +13,8 @@ tests:
       - { series: 'tether_turns_total{outcome="answered"}', values: 0+100x20 }
       - { series: 'tether_turns_total{outcome="no_answer"}', values: 0+1x20 }
       - { series: 'tether_tool_attempts_total{status="refused"}', values: 0+100x20 }
+      - { series: 'tether_webhook_attempts_total{status="delivered"}', values: 0+100x20 }
+      - { series: 'tether_webhook_attempts_total{status="failed"}', values: 0+1x20 }
       - { series: 'tether_actions_total{status="unknown"}', values: 1x20 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 20m, exp_samples: [] }
@@ -38,6 +40,7 @@ tests:
       - { series: 'tether_requests_total{status="500"}', values: 0+10x20 }
       - { series: 'tether_model_attempts_total{status="billing"}', values: 0x15 1x5 }
       - { series: 'tether_tool_attempts_total{status="timeout"}', values: 0+10x20 }
+      - { series: 'tether_webhook_attempts_total{status="failed"}', values: 0+10x20 }
       - { series: 'tether_actions_total{status="unknown"}', values: 0x15 1x5 }
       - { series: 'tether_chore_failures_total{chore="retention"}', values: 0+6x20 }
     promql_expr_test:
@@ -51,5 +54,6 @@ tests:
           - { labels: '{alertname="TetherApiErrors"}', value: 1 }
           - { labels: '{alertname="TetherProviderRefuses"}', value: 1 }
           - { labels: '{alertname="TetherToolsFailing"}', value: 1 }
+          - { labels: '{alertname="TetherWebhooksFailing"}', value: 1 }
           - { labels: '{alertname="TetherActionInDoubt"}', value: 1 }
           - { labels: '{alertname="TetherChoreFailing"}', value: 1 }

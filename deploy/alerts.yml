@@ -60,6 +60,14 @@ groups:
         labels: { severity: warning }
         annotations: { summary: Over a quarter of tool attempts fail. }
 
+      - alert: TetherWebhooksFailing
+        expr: |
+          sum(rate(tether_webhook_attempts_total{status="failed"}[30m]))
+            / sum(rate(tether_webhook_attempts_total[30m])) > 0.25
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: Over a quarter of attempts to deliver events fail. }
+
       - alert: TetherActionInDoubt
         expr: sum(increase(tether_actions_total{status="unknown"}[15m])) > 0
         labels: { severity: warning }

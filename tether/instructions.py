@@ -4,6 +4,7 @@ from models.tables.instructions import InstructionsVersion
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import NotFound
 from tether.plumbing.paging import Page
+from tether.plumbing.versions import content_version, require_version
 from tether.tenancy import audit
 
 MAX_CHARACTERS = 32_000
@@ -35,15 +36,30 @@ async def versions(tx: Tx, page: Page) -> tuple[list[InstructionsVersion], str |
     return await page.of(tx, InstructionsVersion, query)
 
 
-async def register(tx: Tx, text: str, actor: str) -> int:
+async def register(tx: Tx, text: str, actor: str, if_version: str | None = None) -> int:
     """Puts the text in force. A draft of that very text has served its purpose, and goes."""
     version = await _add(tx, text, actor, "instructions.registered")
+    require_version(version - 1, if_version)
     await tx.execute(f"delete {_MINE} and version = $1 and text = $2", DRAFT, text)
     return version
 
 
 async def restore(tx: Tx, version: int, actor: str) -> int:
     return await _add(tx, (await find(tx, version)).text, actor, "instructions.restored")
+
+
+def draft_version(in_force: int, draft: InstructionsVersion | None) -> str:
+    """It changes with the text in force too, since publishing the draft would replace that."""
+    return content_version(repr((in_force, draft and draft.text)).encode())
+
+
+async def hold_draft(tx: Tx, if_version: str | None) -> int:
+    """Nobody else can write until this transaction ends. Gives the version in force."""
+    in_force: int = await tx.value(
+        "select instructions_version from tenants where id = current_tenant() for no key update"
+    )
+    require_version(draft_version(in_force, await get(tx, DRAFT)), if_version)
+    return in_force
 
 
 async def save_draft(tx: Tx, text: str, actor: str) -> InstructionsVersion:

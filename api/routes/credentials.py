@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Self
 from uuid import UUID
 
 from fastapi import APIRouter
@@ -6,6 +7,8 @@ from pydantic import BaseModel
 
 from api.auth import MayManage
 from api.context import Paged, Shared
+from api.versions import IfVersion
+from models.tables.imports import StoredCredential
 from tether.plumbing.shape import Shape
 from tether.tools import credentials
 from tether.tools.credentials import Credential
@@ -24,6 +27,11 @@ class CredentialView(BaseModel):
     type: str
     header: str
     created_at: datetime
+    version: str
+
+    @classmethod
+    def of(cls, row: StoredCredential) -> Self:
+        return cls(**vars(row), version=credentials.version_of(row))
 
 
 class CredentialList(BaseModel):
@@ -33,22 +41,24 @@ class CredentialList(BaseModel):
 
 @router.put("")
 async def store_credential(
-    body: NewCredential, caller: MayManage, services: Shared
+    body: NewCredential, caller: MayManage, services: Shared, if_version: IfVersion = None
 ) -> CredentialView:
     row = credentials.seal(services.settings, caller.tenant.id, body.url, body.credential)
     async with services.db.tenant(caller.tenant.id) as tx:
-        return CredentialView(**vars(await credentials.store(tx, row, caller.actor)))
+        return CredentialView.of(await credentials.store(tx, row, caller.actor, if_version))
 
 
 @router.get("")
 async def list_credentials(caller: MayManage, services: Shared, page: Paged) -> CredentialList:
     async with services.db.tenant(caller.tenant.id) as tx:
         rows, cursor = await credentials.listed(tx, page)
-    views = [CredentialView(**vars(row)) for row in rows]
+    views = [CredentialView.of(row) for row in rows]
     return CredentialList(credentials=views, next_cursor=cursor)
 
 
 @router.delete("/{credential_id}", status_code=204)
-async def delete_credential(credential_id: UUID, caller: MayManage, services: Shared) -> None:
+async def delete_credential(
+    credential_id: UUID, caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
-        await credentials.delete(tx, credential_id, caller.actor)
+        await credentials.delete(tx, credential_id, caller.actor, if_version)

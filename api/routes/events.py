@@ -1,5 +1,6 @@
 """The tenant's webhook, and the log of what was sent to it."""
 
+from datetime import datetime
 from uuid import UUID
 
 import orjson
@@ -19,6 +20,7 @@ router = APIRouter(prefix="/v1", tags=["events"])
 
 class NewWebhook(Shape):
     url: str = Field(max_length=2000)
+    failing_since: datetime | None = None  # Ignored, so that what GET answers can be PUT back.
 
 
 def _view(event: Event) -> dict[str, object]:
@@ -34,9 +36,10 @@ def _view(event: Event) -> dict[str, object]:
 
 
 @router.get("/webhook")
-async def read_webhook(caller: MayManage, services: Shared) -> dict[str, str | None]:
+async def read_webhook(caller: MayManage, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
-        return {"url": await webhook.url(tx)}
+        found = await webhook.get(tx)
+    return {"url": found and found.url, "failing_since": found and found.failing_since}
 
 
 @router.put("/webhook")
@@ -52,6 +55,12 @@ async def set_webhook(new: NewWebhook, caller: MayManage, services: Shared) -> d
 async def remove_webhook(caller: MayManage, services: Shared) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
         await webhook.remove(tx, caller.actor)
+
+
+@router.post("/webhook/test")
+async def send_test_event(caller: MayManage, services: Shared) -> webhook.Attempt:
+    """Sends a signed `webhook.test`, and answers with what came of it."""
+    return await webhook.send_test(services.db, services.http, caller.tenant)
 
 
 @router.get("/events")

@@ -32,6 +32,7 @@ DOCUMENT = {
 
 class Options(Shape):
     dry_run: bool = False
+    restore: list[str] = []
 
 
 class OpenApiOptions(Options):
@@ -46,6 +47,7 @@ class McpServer(Shape):
     credential: Credential | None = None
     read: list[str] = []
     operations: list[str] = []
+    restore: list[str] = []
     domain: str | None = Field(default=None, min_length=1, max_length=100)
     source: Name | None = None
     dry_run: StrictBool = False
@@ -67,6 +69,7 @@ async def import_openapi(
         operations=options.operation,
     )
     offer = await asyncio.get_running_loop().run_in_executor(READERS, read)
+    offer.restored = {*options.restore}
     async with services.db.tenant(caller.tenant.id) as tx:
         return await store.take(
             tx,
@@ -102,6 +105,7 @@ async def import_mcp(
         operations=body.operations,
         read=body.read,
     )
+    offer.restored = {*body.restore, *options.restore}
     async with services.db.tenant(tenant_id) as tx:
         if sealed and not dry_run:
             await credentials.store(tx, sealed, caller.actor)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from api.auth import MayManage
 from api.context import Paged, Shared, Version
+from api.versions import IfVersion
 from models.tables.instructions import InstructionsVersion
 from tether import instructions
 from tether.plumbing.shape import Shape
@@ -28,16 +29,22 @@ class InstructionsView(BaseModel):
 
 
 class DraftView(BaseModel):
-    text: str | None = None
-    saved_at: datetime | None = None
+    text: str | None
+    saved_at: datetime | None
+    version: str
+
+    @classmethod
+    def of(cls, in_force: int, row: InstructionsVersion | None) -> Self:
+        text, saved_at = (row.text, row.created_at) if row else (None, None)
+        return cls(text=text, saved_at=saved_at, version=instructions.draft_version(in_force, row))
 
 
 @router.put("")
 async def register_instructions(
-    new: NewInstructions, caller: MayManage, services: Shared
+    new: NewInstructions, caller: MayManage, services: Shared, if_version: IfVersion = None
 ) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
-        version = await instructions.register(tx, new.text, caller.actor)
+        version = await instructions.register(tx, new.text, caller.actor, if_version)
     return {"registered": True, "version": version}
 
 
@@ -82,22 +89,25 @@ async def restore_instructions(
 
 @router.put("/draft")
 async def save_draft_instructions(
-    new: NewInstructions, caller: MayManage, services: Shared
+    new: NewInstructions, caller: MayManage, services: Shared, if_version: IfVersion = None
 ) -> DraftView:
     """Only an evaluation that asks for `draftInstructions` follows it."""
     async with services.db.tenant(caller.tenant.id) as tx:
-        row = await instructions.save_draft(tx, new.text, caller.actor)
-    return DraftView(text=row.text, saved_at=row.created_at)
+        in_force = await instructions.hold_draft(tx, if_version)
+        return DraftView.of(in_force, await instructions.save_draft(tx, new.text, caller.actor))
 
 
 @router.get("/draft")
 async def read_draft_instructions(caller: MayManage, services: Shared) -> DraftView:
     async with services.db.tenant(caller.tenant.id) as tx:
         row = await instructions.get(tx, instructions.DRAFT)
-    return DraftView(text=row.text, saved_at=row.created_at) if row else DraftView()
+    return DraftView.of(caller.tenant.instructions_version, row)
 
 
 @router.delete("/draft", status_code=204)
-async def discard_draft_instructions(caller: MayManage, services: Shared) -> None:
+async def discard_draft_instructions(
+    caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
+        await instructions.hold_draft(tx, if_version)
         await instructions.discard_draft(tx, caller.actor)

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 
 from api.auth import MayManage, MaySuggest
 from api.context import Paged, Shared, Version
+from api.versions import IfVersion
 from models.tables.packs import PackVersion, Suggestion
 from tether.packs import store, suggestions
 from tether.packs.body import BadPack, read_pack, read_suggestion, to_body
@@ -36,6 +37,7 @@ def _suggestion(row: Suggestion) -> dict[str, object]:
         "source": row.source,
         "createdAt": _time(row.created_at),
         "decidedAt": _time(row.decided_at),
+        "addedDomains": row.added_domains,
     }
 
 
@@ -44,13 +46,16 @@ def _refused(error: BadPack) -> JSONResponse:
 
 
 @router.put("")
-async def register_pack(caller: MayManage, services: Shared, body: Unread = None) -> Any:
+async def register_pack(
+    caller: MayManage, services: Shared, body: Unread = None, if_version: IfVersion = None
+) -> Any:
     try:
         pack = read_pack(body)
     except BadPack as error:
         return _refused(error)
     async with services.db.tenant(caller.tenant.id) as tx:
-        return {"registered": True, "version": await store.register(tx, pack, caller.actor)}
+        version = await store.register(tx, pack, caller.actor, if_version)
+    return {"registered": True, "version": version}
 
 
 @router.get("")

@@ -7,9 +7,12 @@ from pydantic import BaseModel, Field, StrictBool, ValidationError
 
 from api.auth import MayManage
 from api.context import Shared
+from api.versions import IfVersion
 from tether.plumbing.shape import Shape
-from tether.tenancy.owners import OwnerKind
-from tether.tools import catalog
+from tether.plumbing.versions import require_version
+from tether.tenancy import audit
+from tether.tenancy.owners import HostId, Owner, OwnerKind
+from tether.tools import catalog, samples
 from tether.tools.tool import Mcp, Rest, Source, Tool
 
 router = APIRouter(prefix="/v1/tools", tags=["tools"])
@@ -51,6 +54,11 @@ class Edit(Shape):
             raise RequestValidationError(problems) from None
 
 
+class WantedSample(Shape):
+    arguments: dict[str, Any] = {}
+    customer_id: HostId | None = None
+
+
 class ToolView(Tool):
     warnings: list[str]
 
@@ -73,9 +81,12 @@ async def read_tools(caller: MayManage, services: Shared) -> CatalogView:
 
 
 @router.put("")
-async def replace_tools(body: Replacement, caller: MayManage, services: Shared) -> CatalogView:
+async def replace_tools(
+    body: Replacement, caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> CatalogView:
     await asyncio.to_thread(catalog.check, body.tools, services.settings)
     async with services.db.tenant(caller.tenant.id) as tx:
+        await catalog.hold(tx, if_version)
         return _view(await catalog.replace(tx, body.tools, caller.actor), body.tools)
 
 
@@ -90,9 +101,11 @@ async def read_tool(name: str, caller: MayManage, services: Shared) -> ToolView:
 
 
 @router.patch("/{name}")
-async def edit_tool(name: str, body: Edit, caller: MayManage, services: Shared) -> ToolView:
+async def edit_tool(
+    name: str, body: Edit, caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> ToolView:
     async with services.db.tenant(caller.tenant.id) as tx:
-        held = await catalog.hold(tx)
+        held = await catalog.hold(tx, if_version, about=name)
         edited = body.applied_to(catalog.find(held, name))
         tools = [edited if tool.name == name else tool for tool in held]
         catalog.check_names(tools, services.settings)
@@ -102,8 +115,25 @@ async def edit_tool(name: str, body: Edit, caller: MayManage, services: Shared) 
 
 
 @router.delete("/{name}", status_code=204)
-async def delete_tool(name: str, caller: MayManage, services: Shared) -> None:
+async def delete_tool(
+    name: str, caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
-        tools = await catalog.hold(tx)
+        tools = await catalog.hold(tx, if_version, about=name)
         tools.remove(catalog.find(tools, name))
         await catalog.replace(tx, tools, caller.actor)
+
+
+@router.post("/{name}/sample")
+async def sample_tool(
+    name: str, wanted: WantedSample, caller: MayManage, services: Shared
+) -> samples.Sample:
+    """Calls a read tool once, as that customer or else as staff. The result is not stored."""
+    async with services.db.tenant(caller.tenant.id) as tx:
+        tool = catalog.find(await catalog.load(tx, caller.tenant.catalog_version), name)
+    staff = caller.owner or Owner("staff", caller.actor)
+    owner = Owner("customer", wanted.customer_id) if wanted.customer_id else staff
+    sample = await samples.fetch(services.dispatcher, caller.tenant, tool, wanted.arguments, owner)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        await audit.record(tx, caller.actor, "tool.sampled", name)
+    return sample

@@ -21,7 +21,7 @@ async def test_sections_are_replaced_whole_and_read_back_by_their_tenant(tenant,
         {"name": "account", "url": url, "ttl_seconds": 60, "audience": ["staff"]},
     ]
     assert ok(await tenant.get(PATH)) == stored == ok(await tenant.put(PATH, json=stored))
-    assert ok(await (await tether.tenant()).get(PATH)) == {"sections": []}
+    assert ok(await (await tether.tenant()).get(PATH)) == {"sections": [], "version": "0"}
     assert (await tenant.visitor().get(PATH)).status_code == 403
 
 

@@ -77,7 +77,7 @@ async def test_an_event_arrives_signed_and_is_logged(tenant, host, hook, record)
 
 async def test_nothing_is_stored_without_a_webhook(tenant, record):
     await record(tenant)
-    assert ok(await tenant.get("/v1/webhook")) == {"url": None}
+    assert ok(await tenant.get("/v1/webhook"))["url"] is None
     assert await events(tenant) == []
 
 

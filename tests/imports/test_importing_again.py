@@ -117,3 +117,15 @@ async def test_another_api_removes_and_overwrites_nothing(tenant, host):
 async def test_imports_at_once_add_each_tool_once(tenant):
     responses = await asyncio.gather(*(send(tenant, SHOP) for _ in range(4)))
     assert sorted(len(ok(each)["added"]) for each in responses) == [0, 0, 0, 3]
+
+
+async def test_a_deleted_tool_is_listed_and_restored_beside_the_other_changes(tenant):
+    ok(await send(tenant, SHOP))
+    ok(await tenant.delete("/v1/tools/refundOrder"))
+    [deleted] = ok(await send(tenant, SHOP, dry_run="true"))["deleted"]
+
+    report = ok(await send(tenant, shop_with("List orders", "All"), restore=deleted["operation"]))
+
+    assert deleted == {"name": "refundOrder", "operation": "POST /orders/{id}/refund"}
+    assert outcome(report) == (["refundOrder"], {"listOrders": ["description"]}, [])
+    assert report["deleted"] == report["skipped"] == []

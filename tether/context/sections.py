@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from models.tables.context import Section
 from tether.plumbing.addresses import check_url
@@ -12,11 +13,12 @@ from tether.plumbing.db import CONFINED, Tx
 from tether.plumbing.errors import Invalid, TooLarge
 from tether.plumbing.settings import Settings
 from tether.plumbing.shape import Shape
+from tether.plumbing.versions import ABSENT, content_version, require_version
 from tether.tenancy import audit
 from tether.tenancy.owners import OwnerKind
 from tether.tools.tool import Name
 
-__all__ = ["Definition", "Section", "check", "listed", "load", "replace"]
+__all__ = ["Definition", "Section", "check", "listed", "load", "replace", "version_of"]
 
 MAX_SECTIONS = 20
 MAX_TTL_SECONDS = 24 * 3600
@@ -36,20 +38,28 @@ def check(definitions: Sequence[Definition], settings: Settings) -> None:
         raise TooLarge("too_many_sections", f"A tenant has at most {MAX_SECTIONS} sections.")
     for name, count in Counter(definition.name for definition in definitions).items():
         if count > 1:
-            raise Invalid("duplicate_section", f"{count} sections are named `{name}`. Rename them.")
-    for definition in definitions:
+            message = f"{count} sections are named `{name}`. Rename them."
+            raise Invalid("duplicate_section", message, field="name", kind="taken")
+    for place, definition in enumerate(definitions):
         try:
             check_url(definition.url, allow_private=settings.allow_private_hosts)
         except Invalid as refusal:
-            message = f"Section `{definition.name}`, `url`: {refusal.message}"
-            raise Invalid(refusal.code, message) from None
+            named = f"Section `{definition.name}`, `url`"
+            raise refusal.at(f"sections.{place}.url", named) from None
 
 
-async def replace(tx: Tx, definitions: Sequence[Definition], actor: str) -> None:
+def version_of(definitions: Sequence[Definition]) -> str:
+    return content_version(to_json(definitions)) if definitions else ABSENT
+
+
+async def replace(
+    tx: Tx, definitions: Sequence[Definition], actor: str, if_version: str | None = None
+) -> None:
     """Takes definitions that have passed `check`. What was cached goes with the old sections."""
     tenant_id = await tx.value(
         "select id from tenants where id = current_tenant() for no key update"
     )
+    require_version(version_of(await listed(tx)), if_version)
     await tx.execute("delete from context_sections where tenant_id = current_tenant()")
     for position, definition in enumerate(definitions):
         await tx.insert(Section(tenant_id=tenant_id, position=position, **definition.model_dump()))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from uuid import UUID, uuid5
 
 from models.tables.context import Section
@@ -11,7 +12,7 @@ from models.tables.tenancy import Tenant
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.settings import Settings
 from tether.tenancy.owners import Owner
-from tether.tools.dispatch import Dispatcher, Invocation
+from tether.tools.dispatch import Attempt, Dispatcher, Invocation, Status
 from tether.tools.tool import Tool
 
 MAX_SECTION_CHARACTERS = 16_000
@@ -19,6 +20,19 @@ PAUSES = (0, 0.05, 0.15)  # Seconds before each attempt; short, since a person i
 TURN_SHARE = 0.25  # Of a turn's time at most, or a slow section would leave none for the answer.
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    name: str
+    status: Status = "timeout"
+    http_status: int | None = None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    contents: dict[str, str]  # By name, in the sections' order.
+    left_out: list[LeftOut]
 
 
 async def assemble(
@@ -30,11 +44,12 @@ async def assemble(
     owner: Owner,
     session_id: str,
     turn_id: UUID,
-) -> dict[str, str]:
-    """Each section's content by name, in order. Never raises: what is late or fails is left out."""
+) -> Snapshot:
+    """Never raises: what is late or fails is left out."""
     if not sections:
-        return {}
+        return Snapshot({}, [])
     contents: dict[UUID, str] = {}
+    failures: dict[UUID, LeftOut] = {}
     slots = asyncio.Semaphore(settings.max_concurrent_tools)
     seconds = min(settings.context_timeout_seconds, settings.request_timeout_seconds * TURN_SHARE)
 
@@ -43,8 +58,11 @@ async def assemble(
         key = str(uuid5(turn_id, str(section.id)))
         invocation = Invocation(tenant, tool, {}, owner, session_id, turn_id, key)
         async with slots:
-            if (content := await _ask(dispatcher, invocation, seconds)) is not None:
-                contents[section.id] = content
+            attempt = await _ask(dispatcher, invocation, seconds)
+        if attempt.status == "ok":
+            contents[section.id] = _cut(attempt.text)
+        else:
+            failures[section.id] = LeftOut(section.name, attempt.status, attempt.http_status)
 
     try:
         async with db.tenant(tenant.id) as tx:
@@ -58,9 +76,9 @@ async def assemble(
                 await _cache(tx, fresh, owner, turn_id)
     except Exception:
         log.exception("Context could not be assembled in full")
-    if left_out := [section.name for section in sections if section.id not in contents]:
-        log.warning("Context sections left out: %s", ", ".join(left_out))
-    return {s.name: contents[s.id] for s in sections if contents.get(s.id)}
+    if left_out := [failures.get(s.id, LeftOut(s.name)) for s in sections if s.id not in contents]:
+        log.warning("Context sections left out: %s", ", ".join(each.name for each in left_out))
+    return Snapshot({s.name: contents[s.id] for s in sections if contents.get(s.id)}, left_out)
 
 
 async def sweep(tx: Tx) -> None:
@@ -72,17 +90,19 @@ async def sweep(tx: Tx) -> None:
     """)
 
 
-async def _ask(dispatcher: Dispatcher, invocation: Invocation, seconds: float) -> str | None:
+async def _ask(dispatcher: Dispatcher, invocation: Invocation, seconds: float) -> Attempt:
     for pause in PAUSES:
         await asyncio.sleep(pause)
         attempt = await dispatcher.send(invocation, seconds)
         if not attempt.is_worth_retrying:
             break
-    if attempt.status != "ok":
-        return None
-    if len(attempt.text) > MAX_SECTION_CHARACTERS:
-        return attempt.text[:MAX_SECTION_CHARACTERS] + " [The rest was cut.]"
-    return attempt.text
+    return attempt
+
+
+def _cut(content: str) -> str:
+    if len(content) > MAX_SECTION_CHARACTERS:
+        return content[:MAX_SECTION_CHARACTERS] + " [The rest was cut.]"
+    return content
 
 
 async def _cached(tx: Tx, sections: Sequence[Section], owner: Owner) -> dict[UUID, str]:

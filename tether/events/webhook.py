@@ -2,13 +2,16 @@
 
 import random
 import time
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 import orjson
 
-from models.tables.events import Event
+from models.tables.events import Event, Webhook
+from models.tables.tenancy import Tenant
 from tether.events.log import Status
+from tether.plumbing import metrics
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.errors import Conflict
 from tether.plumbing.http import Http, HttpError
@@ -20,22 +23,29 @@ from tether.tenancy import audit
 RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600)
 
 
-async def url(tx: Tx) -> str | None:
-    found: str | None = await tx.value(
-        "select url from webhooks where tenant_id = current_tenant()"
-    )
-    return found
+@dataclass(frozen=True)
+class Attempt:
+    at: datetime
+    http_status: int | None
+    error: str | None
+    ms: int
 
 
-async def require(tx: Tx) -> None:
-    if await url(tx) is None:
-        raise Conflict("no_webhook", "This tenant has no webhook. Set one with PUT /v1/webhook.")
+async def get(tx: Tx) -> Webhook | None:
+    return await tx.first(Webhook, "select * from webhooks where tenant_id = current_tenant()")
+
+
+async def require(tx: Tx) -> Webhook:
+    if webhook := await get(tx):
+        return webhook
+    raise Conflict("no_webhook", "This tenant has no webhook. Set one with PUT /v1/webhook.")
 
 
 async def register(tx: Tx, url: str, actor: str) -> None:
     await tx.execute(
         "insert into webhooks (tenant_id, url) values (current_tenant(), $1)"
-        " on conflict (tenant_id) do update set url = excluded.url",
+        " on conflict (tenant_id) do update set url = excluded.url, failing_since = null"
+        " where webhooks.url <> excluded.url",
         url,
     )
     await audit.record(tx, actor, "webhook.set", "webhook")
@@ -55,15 +65,14 @@ async def send_next(db: Database, http: Http, tenant_id: UUID) -> bool:
             " where id = current_tenant()"
         )
 
-    at, started = datetime.now(UTC), time.monotonic()
     if target:
-        http_status, error = await _post(http, target, secret, event)
+        attempt = await _attempt(http, target, secret, event)
+        metrics.webhook_attempts.labels("failed" if attempt.error else "delivered").inc()
     else:
-        http_status, error = None, "The webhook was removed."
-    ms = round((time.monotonic() - started) * 1000)
+        attempt = Attempt(datetime.now(UTC), None, "The webhook was removed.", 0)
 
-    wait = _backoff(event.tries) if error and target else None
-    status: Status = "pending" if wait else "failed" if error else "delivered"
+    wait = _backoff(event.tries) if attempt.error and target else None
+    status: Status = "pending" if wait else "failed" if attempt.error else "delivered"
     async with db.tenant(tenant_id) as tx:
         # A changed `due_at` means that the event was redelivered or claimed again meanwhile:
         # this attempt is then logged, and the later one decides.
@@ -76,11 +85,39 @@ async def send_next(db: Database, http: Http, tenant_id: UUID) -> bool:
             """,
             event.id,
             event.due_at,
-            [{"at": at, "http_status": http_status, "error": error, "ms": ms}],
+            [asdict(attempt)],
             status,
             wait,
         )
+        await _note_health(tx, target, attempt)
     return True
+
+
+async def send_test(db: Database, http: Http, tenant: Tenant) -> Attempt:
+    """At once and once. The event is not kept."""
+    async with db.tenant(tenant.id) as tx:
+        target = (await require(tx)).url
+    event = Event(tenant_id=tenant.id, type="webhook.test", data="{}")
+    attempt = await _attempt(http, target, tenant.signing_secret, event)
+    async with db.tenant(tenant.id) as tx:
+        await _note_health(tx, target, attempt)
+    return attempt
+
+
+async def _note_health(tx: Tx, url: str | None, attempt: Attempt) -> None:
+    """Writes only when the health changes, so that a tenant's senders do not queue on its row."""
+    await tx.execute(
+        "update webhooks set failing_since = $2 where tenant_id = current_tenant() and url = $1"
+        " and (failing_since is null) <> ($2::timestamptz is null)",
+        url,
+        attempt.at if attempt.error else None,
+    )
+
+
+async def _attempt(http: Http, url: str, secret: str, event: Event) -> Attempt:
+    at, started = datetime.now(UTC), time.monotonic()
+    http_status, error = await _post(http, url, secret, event)
+    return Attempt(at, http_status, error, round((time.monotonic() - started) * 1000))
 
 
 async def _post(http: Http, url: str, secret: str, event: Event) -> tuple[int | None, str | None]:

@@ -36,9 +36,9 @@ async def read_mcp(
         is_locked = isinstance(error, Declined) and error.status in (401, 403)
         mend = "Check `credential`." if is_locked else "Check that `url` serves streamable HTTP."
         cause = text(secret.hidden_in(str(error)), 300).rstrip(".")
-        raise Invalid(
-            "mcp_unavailable", f"The tools could not be listed. {cause}. {mend}"
-        ) from None
+        message = f"The tools could not be listed. {cause}. {mend}"
+        field = "credential" if is_locked else "url"
+        raise Invalid("mcp_unavailable", message, field=field, reason=cause) from None
     if len(listed) > settings.max_tools:
         raise TooLarge("too_many_tools", f"The server lists over {settings.max_tools:,} tools.")
     offer = Offer(text(title, 100), url, {tool.name for tool in listed}, named={*operations})

@@ -15,11 +15,17 @@ from tether.tools.tool import Source, Tool
 
 _ABSENT: Any = object()
 _BY_KEY = ("parameters", "rest")  # The other fields are edited whole.
+_FROM_THE_SOURCE = ("domain", "description", "parameters", "url", "kind", "rest", "mcp")
 
 
 class Change(BaseModel):
     name: str
     fields: list[str]
+
+
+class Deleted(BaseModel):
+    name: str
+    operation: str
 
 
 class Merge:
@@ -33,6 +39,7 @@ class Merge:
         self.added: list[str] = []
         self.changed: list[Change] = []
         self.removed: list[str] = []
+        self.deleted: list[Deleted] = []  # By the tenant, and so not brought back.
         self.warnings: list[str] = []
         self._source = source
         self._settings = settings
@@ -63,10 +70,12 @@ class Merge:
         if operation in offer.reads:
             settled["kind"] = "read"
         if current:
-            tool = self._updated(current, self.last.get(operation, current), offered, settled)
+            last = self.last.get(operation) or _unedited(current)
+            tool = self._updated(current, last, offered, settled)
             fields = [name for name, value in tool if value != getattr(current, name)]
             self.changed += [Change(name=tool.name, fields=fields)] if fields else []
-        elif operation in self.last and operation not in offer.named:
+        elif operation in self.last and operation not in offer.named | offer.restored:
+            self.deleted.append(Deleted(name=offered.name, operation=operation))
             raise Unsupported(
                 "Its tool was deleted. To bring it back, import this operation by name."
             )
@@ -113,6 +122,11 @@ class Merge:
                 self.last[operation] = self.last.pop(old)
                 if old in self._present:
                     self._present[operation] = self._present.pop(old)
+
+
+def _unedited(tool: Tool) -> Tool:
+    """For a tool that was copied from another catalog, with no record of what its source gave."""
+    return Tool(name=tool.name, **{name: getattr(tool, name) for name in _FROM_THE_SOURCE})
 
 
 def _marks(operation: str, tool: Tool) -> Iterator[tuple[str, str]]:

@@ -30,6 +30,7 @@ class Offer:
     operations: set[str]  # All that the source has, chosen or not.
     tools: dict[str, Tool] = field(default_factory=dict)  # By operation.
     named: set[str] = field(default_factory=set)  # The operations that were asked for one by one.
+    restored: set[str] = field(default_factory=set)  # Those whose deleted tools are wanted back.
     reads: set[str] = field(default_factory=set)  # Those that the tenant says change nothing.
     skipped: list[Skipped] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)  # By operation.
@@ -70,4 +71,5 @@ class Offer:
 
 def no_match(kind: str, asked: str, known: list[str]) -> Invalid:
     some = ", ".join(list(dict.fromkeys(known))[:30]) or "none"
-    return Invalid(f"unknown_{kind}", f"No {kind} is named `{asked[:200]}`. There are: {some}.")
+    message = f"No {kind} is named `{asked[:200]}`. There are: {some}."
+    return Invalid(f"unknown_{kind}", message, name=asked[:200], known=some)

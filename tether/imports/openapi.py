@@ -182,15 +182,17 @@ def _base_url(document: Document, given: str | None, settings: Settings) -> str:
             "base_url_required",
             "The document does not say where the API is. "
             f"Pass `base_url`, as in https://api.shop.example{_own_prefix(document)}.",
+            field="base_url",
             base_path=_own_prefix(document),
         )
     try:
         check_url(url, allow_private=settings.allow_private_hosts)
     except Invalid as refusal:
         what = "`base_url`" if given else "The document's server will not do, so pass `base_url`"
-        raise Invalid(refusal.code, f"{what}: {refusal.message}") from None
+        raise refusal.at("base_url", what) from None
     if re.search(r"[?#{}]", url):
-        raise Invalid("invalid_url", "`base_url` ends with its path: it holds no ?, # or braces.")
+        message = "`base_url` ends with its path: it holds no ?, # or braces."
+        raise Invalid("invalid_url", message, field="base_url", kind="malformed")
     return url
 
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from models.tables.imports import LastImport
 from tether.imports import names
-from tether.imports.merge import Change, Merge
+from tether.imports.merge import Change, Deleted, Merge
 from tether.imports.offer import Offer, Skipped
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
@@ -22,6 +22,7 @@ class Report(BaseModel):
     added: list[str]
     changed: list[Change]
     removed: list[str]
+    deleted: list[Deleted]
     warnings: list[str]
     source: str
     url: str
@@ -62,6 +63,7 @@ async def take(
         added=merge.added,
         changed=merge.changed,
         removed=merge.removed,
+        deleted=merge.deleted,
         warnings=_warnings(offer, merge, is_locked_out=is_locked_out),
         source=source,
         url=offer.url,

@@ -9,6 +9,7 @@ from tether.packs.pack import Lexicon, Pack
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import NotFound
 from tether.plumbing.paging import Page
+from tether.plumbing.versions import require_version
 from tether.tenancy import audit
 
 MAX_VERSION = 2**31 - 1
@@ -31,8 +32,10 @@ async def versions(tx: Tx, page: Page) -> tuple[list[PackVersion], str | None]:
     return await page.of(tx, PackVersion, query)
 
 
-async def register(tx: Tx, pack: Pack, actor: str) -> int:
-    return await _keep(tx, await _next_version(tx), pack, actor, "pack.registered")
+async def register(tx: Tx, pack: Pack, actor: str, if_version: str | None = None) -> int:
+    version = await _next_version(tx)
+    require_version(version - 1, if_version)
+    return await _keep(tx, version, pack, actor, "pack.registered")
 
 
 async def restore(tx: Tx, version: int, actor: str) -> int:

@@ -47,7 +47,11 @@ async def listed(tx: Tx, status: Status, page: Page) -> tuple[list[Suggestion], 
 async def accept(tx: Tx, suggestion_id: UUID, actor: str) -> tuple[int, list[str]]:
     """The new version of the pack, and the domains that it gained."""
     suggestion = await _decide(tx, suggestion_id, "accepted", actor)
-    return await store.extend(tx, json.loads(suggestion.lexicon), actor)
+    version, added = await store.extend(tx, json.loads(suggestion.lexicon), actor)
+    await tx.execute(
+        "update pack_suggestions set added_domains = $2 where id = $1", suggestion_id, added
+    )
+    return version, added
 
 
 async def dismiss(tx: Tx, suggestion_id: UUID, actor: str) -> Suggestion:

@@ -12,7 +12,9 @@ class Refusal(Exception):
 
 
 class Invalid(Refusal):
-    pass
+    def at(self, field: str, named: str) -> "Invalid":
+        """The same refusal, about one field of a larger request."""
+        return Invalid(self.code, f"{named}: {self.message}", **self.details | {"field": field})
 
 
 class Unauthenticated(Refusal):

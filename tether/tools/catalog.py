@@ -1,5 +1,6 @@
 """A tenant's tools. Each change is a new version, so a running turn keeps the one it began with."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +10,7 @@ from tether.plumbing.addresses import check_url
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Invalid, NotFound, TooLarge
 from tether.plumbing.settings import Settings
+from tether.plumbing.versions import require_version
 from tether.tenancy import audit
 from tether.tools import rest
 from tether.tools.schemas import check_schema
@@ -37,10 +39,10 @@ def check_tool(tool: Tool, settings: Settings) -> None:
         check_url(tool.url, allow_private=settings.allow_private_hosts)
         check_schema(tool.parameters)
     except Invalid as refusal:
-        raise Invalid(refusal.code, f"Tool `{tool.name}`, `url`: {refusal.message}") from None
+        raise refusal.at("url", f"Tool `{tool.name}`, `url`") from None
     except ValueError as error:
         message = f"Tool `{tool.name}`: `parameters` is not a usable JSON Schema: {error}."
-        raise Invalid("invalid_schema", message) from None
+        raise Invalid("invalid_schema", message, field="parameters") from None
     for name in tool.bind.keys() - tool.parameters.get("properties", {}).keys():
         raise Invalid("invalid_bind", f"Tool `{tool.name}` binds `{name}`, not a parameter of it.")
     if tool.rest and tool.mcp:
@@ -81,10 +83,22 @@ async def load(tx: Tx, version: int) -> list[Tool]:
     return TOOLS.validate_json(stored or "[]")
 
 
-async def hold(tx: Tx) -> list[Tool]:
-    """The catalog in force, which nobody else can change until this transaction ends."""
-    version = "select catalog_version from tenants where id = current_tenant() for no key update"
-    return await load(tx, await tx.value(version))
+async def hold(tx: Tx, if_version: str | None = None, *, about: str | None = None) -> list[Tool]:
+    """The catalog in force, which nobody else can change until this transaction ends.
+
+    A save that is `about` one tool is not made stale by changes to the others.
+    """
+    version = await tx.value(
+        "select catalog_version from tenants where id = current_tenant() for no key update"
+    )
+    tools = await load(tx, version)
+    if not (about and if_version and find(tools, about) in await _as_read(tx, if_version)):
+        require_version(version, if_version)
+    return tools
+
+
+async def _as_read(tx: Tx, version: str) -> list[Tool]:
+    return await load(tx, int(version)) if re.fullmatch("[0-9]{1,9}", version) else []
 
 
 async def replace(tx: Tx, tools: Sequence[Tool], actor: str) -> int:

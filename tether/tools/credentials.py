@@ -23,6 +23,7 @@ from tether.plumbing.errors import Conflict, Invalid, NotFound
 from tether.plumbing.paging import Page
 from tether.plumbing.settings import Settings
 from tether.plumbing.shape import Shape
+from tether.plumbing.versions import ABSENT, content_version, require_version
 from tether.tenancy import audit
 from tether.tools.rest import is_settable_header
 
@@ -96,7 +97,8 @@ def seal(settings: Settings, tenant_id: UUID, url: str, credential: Credential) 
     check_url(url, allow_private=settings.allow_private_hosts)
     scope, secret, nonce = _scope(url), credential.secret, os.urandom(NONCE_BYTES)
     if len(scope) > MAX_URL_LENGTH:
-        raise Invalid("invalid_url", f"A URL has at most {MAX_URL_LENGTH:,} characters.")
+        message = f"A URL has at most {MAX_URL_LENGTH:,} characters."
+        raise Invalid("invalid_url", message, field="url", kind="too_long", limit=MAX_URL_LENGTH)
     plain = json.dumps([secret.headers, secret.parts]).encode()
     [header] = secret.headers
     return StoredCredential(
@@ -108,8 +110,18 @@ def seal(settings: Settings, tenant_id: UUID, url: str, credential: Credential) 
     )
 
 
-async def store(tx: Tx, row: StoredCredential, actor: str) -> StoredCredential:
+def version_of(row: StoredCredential | None) -> str:
+    """Of the nonce, which is new at each save and says nothing of the secret."""
+    return content_version(row.sealed[:NONCE_BYTES]) if row else ABSENT
+
+
+async def store(
+    tx: Tx, row: StoredCredential, actor: str, if_version: str | None = None
+) -> StoredCredential:
     """Takes the place of the credential that the URL had."""
+    await tx.execute("select from tenants where id = current_tenant() for no key update")
+    query = "select * from credentials where tenant_id = current_tenant() and url = $1 for update"
+    require_version(version_of(await tx.first(StoredCredential, query, row.url)), if_version)
     stored = await tx.one(
         StoredCredential,
         """
@@ -125,10 +137,11 @@ async def store(tx: Tx, row: StoredCredential, actor: str) -> StoredCredential:
     return stored
 
 
-async def delete(tx: Tx, credential_id: UUID, actor: str) -> None:
-    query = "delete from credentials where tenant_id = current_tenant() and id = $1 returning id"
-    if not await tx.value(query, credential_id):
+async def delete(tx: Tx, credential_id: UUID, actor: str, if_version: str | None = None) -> None:
+    query = "delete from credentials where tenant_id = current_tenant() and id = $1 returning *"
+    if not (row := await tx.first(StoredCredential, query, credential_id)):
         raise NotFound("not_found", "No credential has this id. GET /v1/credentials lists them.")
+    require_version(version_of(row), if_version)
     await audit.record(tx, actor, "credential.deleted", credential_id)
 
 
