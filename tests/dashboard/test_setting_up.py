@@ -1,7 +1,7 @@
 """Each form is refused once, for the server's reason, and then mended."""
 
 from playwright.async_api import expect
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
 
 from tests.browser import assert_accessible
 from tests.imports.documents import SHOP, encoded
@@ -27,7 +27,7 @@ async def test_tools_are_imported_then_opened_to_customers(desk, tenant, host):
     await desk.follow("listOrders")
     await desk.field("Customers").check()
     await desk.field("customer_id").check()
-    await desk.is_refused({"Domain": "x" * 200}, "domain")
+    await desk.is_refused({"Domain": "x" * 200}, "Shorten this to 100 characters")
     await desk.submit({"Domain": "history"})
     await expect(desk.toast).to_contain_text("Saved")
     tool = ok(await tenant.get("/v1/tools/listOrders"))
@@ -35,9 +35,17 @@ async def test_tools_are_imported_then_opened_to_customers(desk, tenant, host):
     await desk.confirm("Delete")
     await expect(desk.main.locator("tbody tr")).to_have_count(2)
 
+    await desk.press("Import OpenAPI")
+    await desk.field("OpenAPI document").set_input_files(file("shop.json", encoded(SHOP)))
+    await desk.submit({"Base URL": host.url()})
+    await desk.field("listOrders").check()
+    await desk.press("Import")
+    await expect(desk.toast).to_contain_text("Tools added: 1, changed: 0, removed: 0")
+    await expect(desk.row("listOrders")).to_be_visible()
+
     async with warehouse() as server:
         await desk.press("Import from MCP")
-        await desk.is_refused({"Server URL": server.url}, "401")
+        await desk.is_refused({"Server URL": server.url}, "Check the credential")
         await desk.field("Authentication").select_option("bearer")
         await desk.submit({"Token": TOKEN})
         await desk.press("Import")
@@ -47,7 +55,7 @@ async def test_tools_are_imported_then_opened_to_customers(desk, tenant, host):
     await desk.submit({"For URLs under": host.url("/api"), "Token": "t"})
     await expect(desk.card("Credentials")).to_contain_text(host.url("/api"))
     await desk.press("Add a section")
-    await desk.is_refused({"Name": "offers", "URL": "offers"}, "url")
+    await desk.is_refused({"Name": "offers", "URL": "offers"}, "Write a full address")
     await desk.submit({"URL": host.url("/offers")})
     await expect(desk.row("offers")).to_contain_text("Staff")
 
@@ -74,13 +82,16 @@ async def test_knowledge_comes_from_a_file_and_from_a_site(desk, host):
 
 async def test_a_suggestion_joins_the_pack_and_a_version_is_restored(desk, tenant):
     ok(await tenant.put("/v1/domain-pack", json={"lexicon": {"orders": ["parcel"]}}))
-    ok(await tenant.post("/v1/domain-pack/suggestions", json={"lexicon": {"tea": ["oolong"]}}))
+    suggested = {"tea": ["oolong"], "orders": ["waybill"]}
+    ok(await tenant.post("/v1/domain-pack/suggestions", json={"lexicon": suggested}))
     await desk.go("repository")
     await desk.press("Accept")
     await expect(desk.toast).to_contain_text("Domains added to the pack: 1")
+    await desk.follow("Accepted")
+    await expect(desk.main.locator(".chips")).to_have_text(["oolong"])
     await desk.go("pack")
     await expect(desk.field("Keywords tea")).to_have_value("oolong")
-    await desk.is_refused({"Tone": "Warm. " * 1000}, "tone")
+    await desk.is_refused({"Tone": "Warm. " * 1000}, "Shorten this to 4,000 characters")
 
     await desk.press("Version 1")
     await desk.press("Restore")
@@ -88,6 +99,11 @@ async def test_a_suggestion_joins_the_pack_and_a_version_is_restored(desk, tenan
     await expect(desk.field("Keywords tea")).to_have_count(0)
     pack = ok(await tenant.get("/v1/domain-pack"))
     assert (pack["version"], pack["lexicon"]) == (3, {"orders": ["parcel"]})
+
+    await desk.press("Before version 1")
+    await desk.press("Restore")
+    await expect(desk.field("Keywords orders")).to_have_count(0)
+    assert ok(await tenant.get("/v1/domain-pack"))["lexicon"] == {}
 
 
 async def test_a_key_and_a_webhook_leave_their_marks_in_the_audit(desk, tether, tenant, host):
@@ -112,3 +128,20 @@ async def test_a_key_and_a_webhook_leave_their_marks_in_the_audit(desk, tether, 
     await desk.go("audit")
     for event in ("Key revoked", "Webhook set"):
         await expect(desk.row(event)).to_contain_text("@shop.example")
+
+
+async def test_a_failing_webhook_is_flagged_until_a_test_event_gets_through(desk, tenant, host):
+    host.on("/events", Response(status_code=500))
+    ok(await tenant.put("/v1/webhook", json={"url": host.url("/events")}))
+    flag = desk.page.get_by_role("link", name="Webhook").locator(".count")
+    await desk.go("webhook")
+
+    await desk.press("Send a test event")
+    await expect(desk.main.get_by_role("status")).to_contain_text("an error (HTTP 500)")
+    await expect(desk.refusal).to_contain_text("has taken no event since")
+    await expect(flag).to_be_visible()
+
+    host.on("/events", {})
+    await desk.press("Send a test event")
+    await expect(desk.main.get_by_role("status")).to_contain_text("took the test event")
+    await expect(desk.refusal.or_(flag)).to_have_count(0)

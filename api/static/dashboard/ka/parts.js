@@ -2,6 +2,7 @@
 
 export default {
   "Actions": "მოქმედებები",
+  "Add my changes to theirs": "ჩემი ცვლილებების დამატება",
   "All screens": "ყველა გვერდი",
   "Answer check": "პასუხის შემოწმება",
   "Approvals": "დასტურები",
@@ -13,12 +14,14 @@ export default {
   "Audit": "აუდიტი",
   "Auto": "ავტო",
   "Back": "უკან",
+  "Before version 1": "პირველ ვერსიამდე",
   "Cancel": "გაუქმება",
   "Close": "დახურვა",
   "Copied": "დაკოპირდა",
   "Copy": "კოპირება",
   "Dark": "მუქი",
   "Day": "დღე",
+  "Discard my changes": "ჩემი ცვლილებების გაუქმება",
   "Domain pack": "დარგის პაკეტი",
   "Domains": "თემები",
   "Earlier messages": "წინა შეტყობინებები",
@@ -42,10 +45,13 @@ export default {
   "Loading": "იტვირთება",
   "Main screens": "მთავარი გვერდები",
   "Memory": "მეხსიერება",
+  "Mend it": "გამოსწორება",
   "Mended": "გასწორდა",
   "Messages": "შეტყობინებები",
   "More": "მეტი",
   "No document was used.": "დოკუმენტი არ გამოყენებულა.",
+  "No model is connected, so only documents and tools with fields to show can answer. Whoever runs this Tether can connect one.":
+    "მოდელი მიერთებული არ არის, ამიტომ პასუხობს მხოლოდ დოკუმენტები და ხელსაწყოები, რომლებსაც საჩვენებელი ველები აქვს. მოდელის მიერთება ოპერატორს შეუძლია.",
   "No tool was called.": "ხელსაწყო არ გამოყენებულა.",
   "Not found": "ვერ მოიძებნა",
   "Only the person who asked can confirm this.":
@@ -68,14 +74,20 @@ export default {
   "Sign in again": "შედით ხელახლა",
   "Sign out": "გასვლა",
   "Skip to the content": "შინაარსზე გადასვლა",
+  "Some of the form is not filled in yet.": "ფორმა ჯერ ბოლომდე არ არის შევსებული.",
   "Sources": "წყაროები",
   "Spend this month": "ამ თვის ხარჯი",
   "Spend today": "დღევანდელი ხარჯი",
   "Table": "ცხრილი",
   "Tether cannot be reached. Check the connection and try again.":
     "Tether მიუწვდომელია. შეამოწმეთ კავშირი და სცადეთ ხელახლა.",
+  "Tether did not make the call. Check the address and the credential.":
+    "Tether-მა მოთხოვნა არ გაგზავნა. შეამოწმეთ მისამართი და წვდომის მონაცემები.",
+  "The context section {name} was left out.": "კონტექსტის სექცია {name} გამოტოვებულია.",
   "The dashboard has no such screen.": "ასეთი გვერდი არ არსებობს.",
   "Theme": "იერსახე",
+  "This saves an empty version, which works as if there had never been one. The others are kept.":
+    "შეინახება ცარიელი ვერსია, თითქოს არცერთი ყოფილიყოს. დანარჩენი ვერსიები დარჩება.",
   "Tool calls": "ხელსაწყოების გამოძახებები",
   "Tools": "ხელსაწყოები",
   "Tools offered": "შეთავაზებული ხელსაწყოები",
@@ -87,9 +99,25 @@ export default {
   "Version {version}": "ვერსია {version}",
   "Versions": "ვერსიები",
   "Webhook": "ვებჰუკი",
+  "What they saved": "რა შეინახა სხვამ",
   "Widget": "ვიჯეტი",
+  "Write an address such as name@shop.example.": "ჩაწერეთ მისამართი, მაგალითად name@shop.example.",
+  "Your system answered with an error (HTTP {code}).":
+    "თქვენმა სისტემამ შეცდომით უპასუხა (HTTP {code}).",
+  "Your system could not be reached. Check its address.":
+    "თქვენს სისტემასთან დაკავშირება ვერ მოხერხდა. შეამოწმეთ მისამართი.",
+  "Your system did not answer in time.": "თქვენმა სისტემამ დროულად არ უპასუხა.",
+  "Your system did not complete the call.": "თქვენმა სისტემამ მოთხოვნა არ შეასრულა.",
   "Your system did not confirm this. Check there whether it happened, then say so here. Nothing is sent again.":
     "თქვენმა სისტემამ ეს არ დაადასტურა. შეამოწმეთ იქ, შესრულდა თუ არა, და აქ მიუთითეთ. ხელახლა არაფერი გაიგზავნება.",
+  "Your system did not let Tether in (HTTP {code}). Check the credential or the signing secret.":
+    "თქვენმა სისტემამ Tether არ შეუშვა (HTTP {code}). შეამოწმეთ წვდომის მონაცემები ან ხელმოწერის საიდუმლო.",
+  "Your system found nothing at that address (HTTP 404).":
+    "თქვენმა სისტემამ ამ მისამართზე ვერაფერი იპოვა (HTTP 404).",
+  "Your system's answer was too large.": "თქვენი სისტემის პასუხი ძალიან დიდი იყო.",
+  "{name} failed.": "{name} ვერ შესრულდა.",
+  "{name} is set to show {unknown}, which its result lacks. It has: {fields}.":
+    "{name} უნდა აჩვენებდეს ველებს, რომლებიც შედეგში არ არის: {unknown}. შედეგშია: {fields}.",
   "{n} h ago": "{n} სთ წინ",
   "{n} min ago": "{n} წთ წინ",
   "{n} ms": "{n} მწმ",

@@ -7,6 +7,8 @@ export default {
     "რეპეტიცია: კითხულობს ნამდვილ მონაცემებს და ხარჯავს ნამდვილ თანხას, მაგრამ არაფერს ცვლის და არავის ატყობინებს.",
   "A write is approved by": "ცვლილებას ადასტურებს",
   "Accept": "მიღება",
+  "A tool that you leave unticked stays deleted.": "მოუნიშნავი ხელსაწყო წაშლილი დარჩება.",
+  "A user name cannot hold a colon.": "მომხმარებლის სახელში ორწერტილი დაუშვებელია.",
   "Add a credential": "წვდომის დამატება",
   "Add a domain": "თემის დამატება",
   "Add a section": "სექციის დამატება",
@@ -21,10 +23,12 @@ export default {
   "Base URL": "საბაზისო URL",
   "Bearer token": "Bearer ტოკენი",
   "Bind to the person's own id": "მიბმა პირის საკუთარ ID-ზე",
+  "Bring back what you deleted": "წაშლილის დაბრუნება",
   "Calling {tools}…": "იძახებს: {tools}…",
   "Calls go to": "მისამართი",
   "Calls to {url} will go without it.": "ამ მისამართზე მოთხოვნები მის გარეშე გაიგზავნება: {url}.",
   "Changed": "შეიცვალა",
+  "Choices": "ვარიანტები",
   "Choose at least one audience.": "აირჩიეთ ერთი აუდიტორია მაინც.",
   "Colour": "ფერი",
   "Context sections": "კონტექსტის სექციები",
@@ -110,6 +114,8 @@ export default {
   "Pages read: {n}": "წაკითხული გვერდები: {n}",
   "Passages": "ნაწყვეტები",
   "Password": "პაროლი",
+  "Paste the key itself: Latin letters, digits and signs, on one line.":
+    "ჩასვით მხოლოდ გასაღები: ლათინური ასოები, ციფრები და ნიშნები, ერთ ხაზზე.",
   "Position": "მდებარეობა",
   "Preview the changes": "ცვლილებების ნახვა",
   "Publish": "გამოქვეყნება",
@@ -121,6 +127,7 @@ export default {
   "Read it again whenever it changes.": "როცა შეიცვლება, ხელახლა წააკითხეთ.",
   "Removed": "წაიშალა",
   "Replace": "ჩანაცვლება",
+  "Replace it with mine": "ჩემით ჩანაცვლება",
   "Reply in": "პასუხის ენა",
   "Reply to an unrelated question": "პასუხი თემის მიღმა კითხვაზე",
   "Reply when staff take over": "პასუხი თანამშრომლის ჩართვისას",
@@ -131,12 +138,15 @@ export default {
   "Scope": "თემის ფარგლები",
   "Search": "ძიება",
   "Seconds to keep it": "შენახვის ვადა წამებში",
+  "Send a test event": "სატესტო მოვლენის გაგზავნა",
   "Send again": "ხელახლა გაგზავნა",
   "Send suggestions from your build": "გამოგზავნეთ შეთავაზებები CI-დან",
   "Sent with calls to imported tools. They are encrypted, and never shown again.":
     "ახლავს შემოტანილი ხელსაწყოების გამოძახებებს. ინახება დაშიფრულად და აღარ გამოჩნდება.",
   "Server URL": "სერვერის URL",
+  "Speak as": "ვისი სახელით წერთ",
   "Speak as this customer": "ისაუბრეთ ამ მომხმარებლის სახელით",
+  "Speaking as: {who}": "წერს: {who}",
   "stopped at its limit": "შეჩერდა ლიმიტზე",
   "Strict": "მკაცრი",
   "Suggested vocabulary": "შეთავაზებული ლექსიკა",
@@ -152,11 +162,11 @@ export default {
     "მონახაზი და შეუნახავი ცვლილებები დაიკარგება. გამოქვეყნებული ტექსტი დარჩება.",
   "The passages that an answer would draw on.": "ნაწყვეტები, რომლებსაც პასუხი დაეყრდნობა.",
   "The widget works on these sites alone.": "ვიჯეტი მხოლოდ ამ საიტებზე მუშაობს.",
-  "Their id in your system. Leave it empty to speak as staff.":
-    "მისი ID თქვენს სისტემაში. თუ ცარიელია, თანამშრომლის სახელით საუბრობთ.",
+  "Their id in your system.": "მისი ID თქვენს სისტემაში.",
   "Their names, with commas between. The rest count as writes and need approval.":
     "სახელები, მძიმით გამოყოფილი. დანარჩენი ცვლილებად ითვლება და დასტურს მოითხოვს.",
   "Thinking…": "ფიქრობს…",
+  "This address has a credential already.": "ამ მისამართს წვდომის მონაცემები უკვე აქვს.",
   "This copies it to a new version, and replaces what you have not saved.":
     "ის ახალ ვერსიად დაკოპირდება და შეუნახავ ცვლილებებს ჩაანაცვლებს.",
   "This publishes it as a new version. Your draft and unsaved changes stay.":
@@ -166,7 +176,8 @@ export default {
   "Tone": "ტონი",
   "Too long. Characters to remove: {n}": "ტექსტი ზედმეტად გრძელია. წასაშლელი სიმბოლოები: {n}",
   "Tool": "ხელსაწყო",
-  "Tools imported: {n}": "შემოტანილი ხელსაწყოები: {n}",
+  "Tools added: {added}, changed: {changed}, removed: {removed}":
+    "ხელსაწყო დაემატა: {added}, შეიცვალა: {changed}, წაიშალა: {removed}",
   "Tools that only read": "ხელსაწყოები, რომლებიც მხოლოდ კითხულობს",
   "Try": "ცდა",
   "Try a message": "სცადეთ შეტყობინება",
@@ -176,6 +187,8 @@ export default {
   "Upload": "ატვირთვა",
   "Upload a file": "ფაილის ატვირთვა",
   "Uploading": "იტვირთება",
+  "Use up to 64 Latin letters, digits, _ and -, with no spaces.":
+    "გამოიყენეთ მაქსიმუმ 64 სიმბოლო: ლათინური ასოები, ციფრები, _ და -, ჰარის გარეშე.",
   "User name": "მომხმარებლის სახელი",
   "User name and password": "სახელი და პაროლი",
   "Value": "მნიშვნელობა",
@@ -197,8 +210,19 @@ export default {
     "სიტყვები, რომლებსაც მომხმარებლები იყენებენ, ხელსაწყოებში კი არ წერია. გამოყავით მძიმით.",
   "Would be used": "გამოიყენება",
   "Write a message": "დაწერეთ შეტყობინება",
+  "Write an address such as https://shop.example/api, with nothing after its path.":
+    "ჩაწერეთ მისამართი, მაგალითად https://shop.example/api, და გზის შემდეგ არაფერი დაუმატოთ.",
+  "Write each origin like https://shop.example, with nothing after the site's name.":
+    "თითოეული საიტი ასე ჩაწერეთ: https://shop.example. სახელის შემდეგ არაფერი დაუმატოთ.",
+  "Write the id of the customer to speak as.": "ჩაწერეთ იმ მომხმარებლის ID, ვისი სახელითაც წერთ.",
+  "Write the name of the header that carries the key, such as X-Api-Key.":
+    "ჩაწერეთ იმ ჰედერის სახელი, რომლითაც გასაღები იგზავნება, მაგალითად X-Api-Key.",
   "Your rules for the assistant, in your own words. Customers meet them once you publish.":
     "თქვენი წესები ასისტენტისთვის, თქვენივე სიტყვებით. მომხმარებლებისთვის ისინი გამოქვეყნების შემდეგ ამოქმედდება.",
   "Your shop's own words, voice and language.": "თქვენი მაღაზიის სიტყვები, ტონი და ენა.",
+  "Your system has taken no event since {when}. Each is tried again for about a day.":
+    "თქვენი სისტემა მოვლენებს არ იღებს. პირველი შეფერხება: {when}. თითოეული დაახლოებით ერთი დღის განმავლობაში ხელახლა იგზავნება.",
+  "Your system took the test event in {time}.": "თქვენმა სისტემამ სატესტო მოვლენა მიიღო ({time}).",
+  "Yourself, as staff": "თქვენ, როგორც თანამშრომელი",
   "{n} of {most} characters": "{n} / {most} სიმბოლო",
 };

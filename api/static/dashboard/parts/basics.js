@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { ago, dateTime } from "../format.js";
 import { html } from "../html.js";
 import { language, t } from "../i18n.js";
+import { plainly } from "../refusals.js";
 
 export function Icon({ name }) {
   const style = { maskImage: `url(dashboard/vendor/lucide-static/${name}.svg)` };
@@ -67,7 +68,7 @@ export function Loaded({ from: { data, error, reload, more }, empty, children })
   return html`
     ${error &&
     html`<${Note} tone="bad">
-      <span>${error.message}</span>
+      <span>${plainly(error)}</span>
       ${error.isPassing && html`<button onClick=${reload}>${t("Try again")}</button>`}
     <//>`}
     ${!data && !error && html`<${Spinner} />`}

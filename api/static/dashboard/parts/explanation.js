@@ -6,6 +6,7 @@ import { t } from "../i18n.js";
 import { audience, intent, languageName, status } from "../labels.js";
 import { link } from "../route.js";
 import { Badge, Card, Chips, Facts, Outside } from "./basics.js";
+import { Faults } from "./faults.js";
 
 export function RouteFacts({ route, language, more = [] }) {
   return html`<${Facts}
@@ -72,9 +73,11 @@ function Call({ call, route }) {
   </li>`;
 }
 
-export function Explanation({ meta: { explain, language, sources, knowledge } }) {
+/** The playground shows the faults beside the answer instead. */
+export function Explanation({ meta: { explain, language, sources, knowledge }, showsFaults = true }) {
   const { route, memory, check, tool_calls: calls } = explain;
   return html`
+    ${showsFaults && html`<${Faults} faults=${explain.faults} />`}
     ${check && html`<${AnswerCheck} check=${check} />`}
     ${route &&
     html`<${Card} title=${t("Route")}><${RouteFacts} route=${route} language=${language} /><//>`}

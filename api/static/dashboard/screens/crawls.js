@@ -49,14 +49,14 @@ function Crawl({ crawl }) {
 export function Crawls() {
   const crawls = useList("preview", "crawls", { every: (rows) => rows.some(isRunning) && 1 });
   async function start(data, form) {
-    await post("preview", { url: data.get("url").trim(), max_pages: Number(data.get("pages")) || null });
+    await post("preview", { url: data.get("url").trim(), max_pages: Number(data.get("max_pages")) || null });
     form.reset();
   }
   const isNewestOfItsSite = (crawl, _, all) => all.find(({ site }) => site === crawl.site) === crawl;
   return html`<${Card} title=${t("Read a site")} about=${t("Read it again whenever it changes.")}>
     <${Form} class="inline" submit=${t("Read")} run=${start}>
       <${Field} label=${t("Address")} name="url" inputmode="url" placeholder="https://shop.example" required />
-      <${Field} label=${t("Most pages")} name="pages" type="number" min="1" />
+      <${Field} label=${t("Most pages")} name="max_pages" type="number" min="1" />
     <//>
     <${Loaded} from=${crawls} empty=${null}>
       ${(all) => html`<ul class="entries">

@@ -1,14 +1,15 @@
 import { useState } from "preact/hooks";
-import { ask, post, withQuery } from "../api.js";
+import { ask, post } from "../api.js";
 import { items } from "../format.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { Chips, Facts, Note } from "../parts/basics.js";
-import { Field, Form } from "../parts/forms.js";
+import { Checks, Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 import { CredentialFields, credentialOf } from "./credentials.js";
 
-function Report({ report: { added, changed, removed, skipped, warnings, url } }) {
+function Report({ report: { added, changed, removed, deleted, skipped: leftOut, warnings, url } }) {
+  const skipped = leftOut.filter(({ operation }) => !deleted.some((each) => each.operation === operation));
   const changes = changed.map(({ name, fields }) => `${name}: ${fields.join(", ")}`);
   return html`
     <${Facts}
@@ -19,6 +20,14 @@ function Report({ report: { added, changed, removed, skipped, warnings, url } })
         [t("Removed"), html`<${Chips} items=${removed} />`],
       ]}
     />
+    ${deleted.length > 0 &&
+    html`<${Checks}
+      label=${t("Bring back what you deleted")}
+      hint=${t("A tool that you leave unticked stays deleted.")}
+      name="restore"
+      options=${deleted.map(({ operation, name }) => [operation, name])}
+      value=${[]}
+    />`}
     ${warnings.map((warning) => html`<${Note} tone="warn">${warning}<//>`)}
     ${skipped.length > 0 &&
     html`<details open>
@@ -39,9 +48,11 @@ function Import({ request, close, children }) {
 
   async function run(data) {
     const [path, query, body] = request(data);
-    if (!report) return setReport(await ask("POST", withQuery(path, { ...query, dry_run: true }), body));
-    const { tools } = await post(withQuery(path, query), body);
-    toast(t("Tools imported: {n}", { n: tools.length }));
+    const target = (...more) => `${path}?${new URLSearchParams([...query, ...more])}`;
+    if (!report) return setReport(await ask("POST", target(["dry_run", true]), body));
+    const { added, changed, removed } = await post(target(...data.getAll("restore").map((each) => ["restore", each])), body);
+    const counts = { added: added.length, changed: changed.length, removed: removed.length };
+    toast(t("Tools added: {added}, changed: {changed}, removed: {removed}", counts));
     close();
   }
 
@@ -54,7 +65,7 @@ function Import({ request, close, children }) {
 export function ImportOpenApi({ close }) {
   const request = (data) => [
     "tools/import/openapi",
-    { base_url: data.get("base_url").trim() },
+    [["base_url", data.get("base_url").trim()]],
     data.get("document"),
   ];
   return html`<${Import} request=${request} close=${close}>
@@ -62,6 +73,7 @@ export function ImportOpenApi({ close }) {
     <${Field}
       label=${t("Base URL")}
       hint=${t("Needed if the document names no server, or another one.")}
+      expected=${t("Write an address such as https://shop.example/api, with nothing after its path.")}
       name="base_url"
       inputmode="url"
       placeholder="https://shop.example/api"
@@ -72,7 +84,7 @@ export function ImportOpenApi({ close }) {
 export function ImportMcp({ close }) {
   const request = (data) => [
     "tools/import/mcp",
-    {},
+    [],
     { url: data.get("url").trim(), read: items(data.get("read")), credential: credentialOf(data) },
   ];
   return html`<${Import} request=${request} close=${close}>

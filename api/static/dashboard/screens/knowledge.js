@@ -10,12 +10,13 @@ import { Dialog, Opens } from "../parts/dialog.js";
 import { Passages } from "../parts/explanation.js";
 import { Audience, Confirm, Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
+import { mistake } from "../refusals.js";
 import { go } from "../route.js";
 import { Crawls } from "./crawls.js";
 
 /** An empty audience would count as left out, which opens a new document to everyone. */
 function checkAudience(data) {
-  if (!data.has("audience")) throw new Error(t("Choose at least one audience."));
+  if (!data.has("audience")) throw mistake("audience", t("Choose at least one audience."));
 }
 
 function Upload({ replacing, close }) {
@@ -38,6 +39,7 @@ function Upload({ replacing, close }) {
 /** The question leads the text, so that the same words find it next time. */
 function Answer({ question = "", close }) {
   async function save(data) {
+    checkAudience(data);
     const title = data.get("title");
     const text = `# ${title}\n\n${data.get("text")}`;
     await post("knowledge", { title, text, audience: data.getAll("audience") });

@@ -5,10 +5,12 @@ import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { languageName } from "../labels.js";
 import { Card, Chips, Icon, Loaded, Page } from "../parts/basics.js";
+import { EditForm, ifVersion, useOpened } from "../parts/editing.js";
 import { RouteFacts } from "../parts/explanation.js";
-import { Field, Form } from "../parts/forms.js";
+import { Field, Form, Group } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 import { Versions } from "../parts/versions.js";
+import { mistake, plainly } from "../refusals.js";
 
 const named = (...codes) => codes.map((code) => [code, languageName(code)]);
 
@@ -19,8 +21,7 @@ function lexiconOf(data, before) {
   data.getAll("domain").forEach((name, row) => {
     const [domain, typed] = [name.trim(), data.getAll("keywords")[row]];
     const words = untouched.get(typed) ?? items(typed);
-    if (words.length && !domain) throw new Error(t("Name the domain of: {words}", { words: typed }));
-    if (domain) lexicon.set(domain, [...(lexicon.get(domain) ?? []), ...words]);
+    if (domain || words.length) lexicon.set(domain, [...(lexicon.get(domain) ?? []), ...words]);
   });
   return Object.fromEntries(lexicon);
 }
@@ -31,8 +32,7 @@ function Lexicon({ lexicon }) {
     const known = Object.entries(lexicon).map(([domain, words]) => ({ key: domain, domain, words }));
     return known.length ? known : [blank()];
   });
-  return html`<fieldset class="lexicon">
-    <legend>${t("Vocabulary")}</legend>
+  return html`<${Group} class="lexicon" name="lexicon" label=${t("Vocabulary")}>
     <small>${t("Words that your customers use and your tools never mention, with commas between.")}</small>
     ${rows.map(
       (row) => html`<div key=${row.key}>
@@ -57,26 +57,37 @@ function Lexicon({ lexicon }) {
     <button type="button" onClick=${() => setRows([...rows, blank()])}>
       <${Icon} name="plus" />${t("Add a domain")}
     </button>
-  </fieldset>`;
+  <//>`;
+}
+
+/** A refused pack has a sentence alone, in wording that is fixed so that programs can read it. */
+function withField(error) {
+  const [, field, limit] = /^([\w.]+) .*at most (\d+) characters\.$/.exec(error.body?.error) ?? [];
+  return field ? mistake(field, error.message, { kind: "too_long", limit: Number(limit) }) : error;
+}
+
+async function save(pack, { version }) {
+  const unnamed = pack.lexicon[""];
+  if (unnamed) throw mistake("lexicon", t("Name the domain of: {words}", { words: unnamed.join(", ") }));
+  const saved = await put(ifVersion("domain-pack", version), pack).catch((error) => Promise.reject(withField(error)));
+  toast(t("Saved as version {version}", saved));
 }
 
 function Editor({ pack, focus, onSaved }) {
   const { prompts } = pack;
   useLayoutEffect(() => document.getElementsByName(focus)[0]?.focus(), [focus]);
 
-  async function save(data) {
-    const taken = (...names) => Object.fromEntries(names.map((name) => [name, data.get(name)]));
-    const { version } = await put("domain-pack", {
+  function valuesOf(data) {
+    const taken = (...names) => Object.fromEntries(names.map((name) => [name, data.get(name) || null]));
+    return {
       lexicon: lexiconOf(data, pack.lexicon),
-      prompts: { ...prompts, ...taken("tone", "scope", "replyLanguage", "latinGeorgianReply") },
+      prompts: taken("tone", "scope", "replyLanguage", "latinGeorgianReply"),
       ...taken("outOfScopeMessage", "handoffMessage", "language"),
-    });
-    toast(t("Saved as version {version}", { version }));
-    onSaved();
+    };
   }
 
   const usual = t("Leave it empty for Tether's own, in each language.");
-  return html`<${Form} submit=${t("Save")} run=${save}>
+  return html`<${EditForm} opened=${pack} load=${() => get("domain-pack")} onDone=${onSaved} ...${{ valuesOf, save }}>
     <${Lexicon} lexicon=${pack.lexicon} />
     <${Field} label=${t("Tone")} name="tone" rows="2" value=${prompts.tone} placeholder=${t("Warm, with short sentences.")} />
     <${Field}
@@ -112,7 +123,7 @@ function Trial({ prompt, version }) {
   // Again after each save, so that the effect of a new word shows at once.
   useEffect(() => {
     const text = tried?.text ?? prompt;
-    if (text) route(text).catch((error) => toast(error.message, "bad"));
+    if (text) route(text).catch((error) => toast(plainly(error), "bad"));
   }, [version]);
   const matched = tried && [...new Set(Object.values(tried.matches).flat())];
   return html`<${Card} title=${t("Try a message")} about=${t("How the saved pack routes it for staff. It is free.")}>
@@ -130,28 +141,17 @@ function Trial({ prompt, version }) {
   <//>`;
 }
 
-/** Read on arrival and after our own writes alone: a refresh must not replace what is being typed. */
-function usePack() {
-  const [state, setState] = useState({});
-  const reload = () =>
-    get("domain-pack").then(
-      (data) => setState({ data }),
-      (error) => setState((last) => ({ ...last, error })),
-    );
-  useEffect(() => void reload(), []);
-  return { ...state, reload };
-}
-
 export function Pack({ query }) {
-  const found = usePack();
+  const found = useOpened("domain-pack");
   return html`<${Page} title=${t("Domain pack")} about=${t("Your shop's own words, voice and language.")}>
     <${Loaded} from=${found}>
       ${(pack) => html`<div class="columns lopsided">
-        <${Card}><${Editor} key=${pack.version} pack=${pack} focus=${query.focus} onSaved=${found.reload} /><//>
+        <${Card}><${Editor} key=${found.round} pack=${pack} focus=${query.focus} onSaved=${found.reload} /><//>
         <div class="stack">
           <${Trial} prompt=${query.try} version=${pack.version} />
           <${Versions}
             path="domain-pack"
+            blank=${{}}
             textOf=${exact}
             none=${t("Each save makes a version that you can restore.")}
             warning=${t("This copies it to a new version, and replaces what you have not saved.")}

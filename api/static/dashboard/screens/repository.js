@@ -10,6 +10,14 @@ import { link } from "../route.js";
 
 const STATUSES = ["pending", "accepted", "dismissed"];
 
+/** Accepting adds whole domains, and only those that the pack does not name. */
+function isPassedOver({ status: standing, lexicon, addedDomains }, domain, known) {
+  if (addedDomains) return !addedDomains.includes(domain);
+  if (standing === "dismissed" || !Object.hasOwn(known, domain)) return false;
+  // One that an earlier release accepted has no record, so the pack must tell.
+  return standing === "pending" || !lexicon[domain].every((word) => known[domain].includes(word));
+}
+
 function Suggestion({ suggestion, known }) {
   const isPending = suggestion.status === "pending";
   const decide = (decision) => post(`domain-pack/suggestions/${suggestion.id}/${decision}`);
@@ -19,7 +27,7 @@ function Suggestion({ suggestion, known }) {
   }
   const facts = Object.entries(suggestion.lexicon).map(([domain, words]) => [
     domain,
-    isPending && Object.hasOwn(known, domain)
+    isPassedOver(suggestion, domain, known)
       ? html`<span class="muted">${t("Already in the pack, and left as it is.")}</span>`
       : html`<${Chips} items=${words} />`,
   ]);

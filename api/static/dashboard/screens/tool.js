@@ -1,35 +1,66 @@
-import { patch, remove } from "../api.js";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { get, patch, remove } from "../api.js";
 import { exact, items } from "../format.js";
-import { useGet } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { approval, toolKind } from "../labels.js";
 import { Card, Facts, Loaded, Note, Page } from "../parts/basics.js";
-import { Audience, Check, Checks, Confirm, Field, Form } from "../parts/forms.js";
+import { EditForm, ifVersion, isSame, useOpened } from "../parts/editing.js";
+import { Audience, Check, Checks, Confirm, Field } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 import { go, link } from "../route.js";
+import { Guards, guardsOf } from "./tool/guards.js";
+import { Allowances, Lookup, Rules, rulesOf } from "./tool/rules.js";
+import { FieldList, fieldsOf, valuesIn } from "./tool/sample.js";
+import { Trial } from "./tool/trial.js";
+import { Words, checkWords, wordsOf } from "./tool/words.js";
 
-function Editor({ tool }) {
-  const parameters = Object.keys(tool.parameters.properties ?? {});
+const gone = () => t("This does not exist, or has been deleted.");
 
-  async function save(data) {
-    const direct = items(data.get("direct"));
-    await patch(`tools/${tool.name}`, {
-      description: data.get("description"),
-      domain: data.get("domain"),
-      kind: data.get("kind"),
-      approval: data.get("approval"),
-      audience: data.getAll("audience"),
-      bind: Object.fromEntries(data.getAll("bind").map((name) => [name, "owner.id"])),
-      idempotent: data.has("idempotent"),
-      deep_analysis_only: data.has("deep"),
-      // An empty list, which only the API can set, also opts in. Saving leaves it so.
-      direct: direct.length || tool.direct?.length === 0 ? direct : null,
-    });
-    toast(t("Saved"));
-  }
+/** With the catalog's version, which a save of one tool names. */
+function toolIn({ tools, version }, name) {
+  const tool = tools.find((each) => each.name === name);
+  return tool && { ...tool, version };
+}
 
-  return html`<${Form} submit=${t("Save")} run=${save}>
+function valuesOf(data) {
+  const direct = items(data.get("direct"));
+  return {
+    description: data.get("description"),
+    domain: data.get("domain"),
+    kind: data.get("kind"),
+    approval: data.get("approval"),
+    audience: data.getAll("audience"),
+    bind: Object.fromEntries(data.getAll("bind").map((name) => [name, "owner.id"])),
+    idempotent: data.has("idempotent"),
+    deep_analysis_only: data.has("deep"),
+    direct: direct.length ? direct : null,
+    hide: items(data.get("hide")),
+    ...guardsOf(data),
+    ...rulesOf(data),
+    ...wordsOf(data),
+  };
+}
+
+async function save(edited, read, data) {
+  checkWords(data);
+  const changed = Object.entries(edited).filter(([name, value]) => !isSame(value, read[name]));
+  await patch(ifVersion(`tools/${read.name}`, read.version), Object.fromEntries(changed));
+  toast(t("Saved"));
+}
+
+function Section({ title, about, children }) {
+  return html`<section class="part">
+    <div>
+      <h2>${title}</h2>
+      <p class="muted">${about}</p>
+    </div>
+    ${children}
+  </section>`;
+}
+
+function Basics({ tool, parameters, onKind }) {
+  return html`
     <${Field}
       label=${t("Description")}
       hint=${t("The assistant chooses tools by this. Say what it is for, in your customers' words.")}
@@ -48,47 +79,115 @@ function Editor({ tool }) {
     />`}
     <div class="fields">
       <${Field} label=${t("Domain")} name="domain" value=${tool.domain} required />
-      <${Field} label=${t("Kind")} name="kind" options=${toolKind.options()} value=${tool.kind} />
       <${Field}
-        label=${t("A write is approved by")}
-        name="approval"
-        options=${approval.options()}
-        value=${tool.approval}
+        label=${t("Kind")}
+        name="kind"
+        options=${toolKind.options()}
+        value=${tool.kind}
+        onChange=${({ target }) => onKind(target.value)}
       />
+      <${Field} label=${t("A write is approved by")} name="approval" options=${approval.options()} value=${tool.approval} />
     </div>
-    <${Field}
-      label=${t("Fields to show without a model")}
-      hint=${t("Fields of the result, with commas between. Leave it empty to always use the model.")}
-      name="direct"
-      value=${tool.direct?.join(", ")}
-    />
     <${Check} label=${t("Safe to send twice (idempotent)")} name="idempotent" checked=${tool.idempotent} />
     <${Check} label=${t("Only in deep analysis")} name="deep" checked=${tool.deep_analysis_only} />
+  `;
+}
+
+/** `result` is a sample: of the tool if it reads, and of its lookup if it writes. */
+function Editor({ tool, reads, result, draftRef, onSource, onDone }) {
+  const [kind, setKind] = useState(tool.kind);
+  const [lookupName, setLookupName] = useState(tool.lookup?.tool);
+  const [direct, setDirect] = useState(tool.direct ?? []);
+  const isWrite = kind === "write";
+  const lookup = reads.find(({ name }) => name === lookupName);
+  useLayoutEffect(() => onSource({ isWrite, read: isWrite ? lookup : tool }), [isWrite, lookupName]);
+
+  const parameters = Object.keys(tool.parameters.properties ?? {});
+  const known = { arguments: parameters, facts: lookup ? valuesIn(result) : [] };
+  const own = isWrite ? undefined : result;
+  const hideable = fieldsOf(own, { intoLists: true });
+  const load = async () => toolIn(await get("tools"), tool.name) ?? Promise.reject(new Error(gone()));
+  return html`<${EditForm} opened=${tool} ...${{ valuesOf, load, save, onDone, draftRef }}>
+    <${Basics} tool=${tool} parameters=${parameters} onKind=${setKind} />
+    ${kind !== tool.kind &&
+    html`<${Note} tone="warn">${t("Saving it as another kind removes its guard, filter, lookup, rules and allowances.")}<//>`}
+    ${isWrite &&
+    html`<${Section} title=${t("Rules")} about=${t("The first rule that holds decides. An allowance limits what adds up over time.")}>
+      <${Lookup} tool=${tool} reads=${reads} read=${lookup} known=${known} onChange=${setLookupName} />
+      <${Rules} rules=${tool.rules} known=${known} />
+      <${Allowances} allowances=${tool.allowances} known=${known} />
+    <//>`}
+    <${Section} title=${t("What customers and visitors may see")} about=${t("Staff see everything.")}>
+      ${!isWrite && html`<${Guards} tool=${tool} result=${result} />`}
+      <${FieldList}
+        label=${t("Fields to hide")}
+        hint=${t("Such as a cost price, with commas between.")}
+        name="hide"
+        value=${tool.hide}
+        known=${hideable}
+        has=${(name) => hideable.some((path) => `.${path}`.endsWith(`.${name}`))}
+      />
+      <${FieldList}
+        label=${t("Fields to show without a model")}
+        hint=${t("Fields of the result, with commas between. Leave it empty to always use the model.")}
+        name="direct"
+        value=${tool.direct ?? []}
+        known=${fieldsOf(own)}
+        onChange=${setDirect}
+      />
+    <//>
+    <${Section} title=${t("Words that customers see")} about=${t("A language that you leave empty falls back on English.")}>
+      <${Words} tool=${tool} names=${[...parameters, ...direct]} known=${isWrite && known} />
+    <//>
   <//>`;
 }
 
+function Workbench({ tool, catalog, round, reload }) {
+  const [source, setSource] = useState({});
+  const [sample, setSample] = useState({});
+  const draftRef = useRef();
+  const reads = catalog.filter(({ name, kind }) => kind === "read" && name !== tool.name);
+  const result = sample.of === source.read?.name ? sample.result : undefined;
+  return html`<div class="columns lopsided">
+    <${Card}>
+      <${Editor} key=${round} onSource=${setSource} onDone=${reload} ...${{ tool, reads, result, draftRef }} />
+    <//>
+    <div class="stack">
+      <${Trial}
+        tool=${tool}
+        draft=${() => draftRef.current()}
+        onResult=${(given) => setSample({ of: source.read.name, result: given })}
+        ...${source}
+      />
+      <${Card} title=${t("How it is called")}>
+        <${Facts}
+          facts=${[
+            [tool.mcp ? "MCP" : (tool.rest?.method ?? "POST"), html`<code>${tool.url}</code>`],
+            [t("Imported from"), tool.source?.name],
+          ]}
+        />
+        <pre>${exact(tool.parameters)}</pre>
+      <//>
+    </div>
+  </div>`;
+}
+
 export function Tool({ name }) {
-  const found = useGet(`tools/${name}`);
+  const opened = useOpened("tools");
+  const tool = opened.data && toolIn(opened.data, name);
   const deletion = html`<${Confirm} label=${t("Delete")} run=${() => remove(`tools/${name}`).then(() => go("tools"))}>
     ${t("The assistant will stop using {name}.", { name })}
   <//>`;
-  return html`<${Page} title=${name} back=${link("tools")} actions=${found.data && deletion}>
-    <${Loaded} from=${found}>
-      ${(tool) => html`
-        ${tool.warnings.map((warning) => html`<${Note} tone="warn">${warning}<//>`)}
-        <div class="columns lopsided">
-          <${Card}><${Editor} tool=${tool} /><//>
-          <${Card} title=${t("How it is called")}>
-            <${Facts}
-              facts=${[
-                [tool.mcp ? "MCP" : (tool.rest?.method ?? "POST"), html`<code>${tool.url}</code>`],
-                [t("Imported from"), tool.source?.name],
-              ]}
-            />
-            <pre>${exact(tool.parameters)}</pre>
-          <//>
-        </div>
-      `}
+  const isAboutIt = (warning) => warning.startsWith(`\`${name}\``);
+  return html`<${Page} title=${name} back=${link("tools")} actions=${tool && deletion}>
+    <${Loaded} from=${opened}>
+      ${({ tools, warnings }) =>
+        tool
+          ? html`
+              ${warnings.filter(isAboutIt).map((warning) => html`<${Note} tone="warn">${warning}<//>`)}
+              <${Workbench} tool=${tool} catalog=${tools} round=${opened.round} reload=${opened.reload} />
+            `
+          : html`<${Note} tone="bad">${gone()}<//>`}
     <//>
   <//>`;
 }

@@ -1,11 +1,13 @@
+import { useState } from "preact/hooks";
 import { post, put, remove } from "../api.js";
-import { exact } from "../format.js";
+import { dateTime, duration, exact } from "../format.js";
 import { useGet, useList } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { status } from "../labels.js";
-import { Badge, Card, Empty, Loaded, Page, Table, When } from "../parts/basics.js";
+import { Badge, Card, Empty, Loaded, Note, Page, Table, When } from "../parts/basics.js";
 import { Opens } from "../parts/dialog.js";
+import { whyFailed } from "../parts/faults.js";
 import { Act, Confirm, Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 
@@ -25,6 +27,34 @@ function lastAttempt({ attempts }) {
   return html`${result}<small>${t("Attempt {n}", { n: attempts.length })}</small>`;
 }
 
+function Tested({ attempt }) {
+  const { error, http_status: code, ms } = attempt;
+  if (!error) return html`<${Note} tone="good">${t("Your system took the test event in {time}.", { time: duration(ms) })}<//>`;
+  return html`<${Note} tone="warn">${code ? whyFailed(attempt) : `${whyFailed({ status: "unreachable" })} (${error})`}<//>`;
+}
+
+function Target({ url, failingSince }) {
+  const [tested, setTested] = useState(null);
+  async function test() {
+    setTested(null);
+    setTested(await post("webhook/test"));
+  }
+  const actions = html`
+    <${Act} label=${t("Send a test event")} run=${test} />
+    <${Confirm} label=${t("Remove")} run=${() => remove("webhook")}>${t("Events will no longer be sent or kept.")}<//>
+  `;
+  return html`<${Card} title=${t("Where events go")} actions=${url && actions}>
+    <${Form} class="inline" submit=${t("Save")} run=${save}>
+      <${Field} label="URL" name="url" inputmode="url" value=${url} placeholder="https://shop.example/tether/events" required />
+    <//>
+    ${failingSince &&
+    html`<${Note} tone="bad">
+      ${t("Your system has taken no event since {when}. Each is tried again for about a day.", { when: dateTime(failingSince) })}
+    <//>`}
+    <div role="status">${tested && html`<${Tested} attempt=${tested} />`}</div>
+  <//>`;
+}
+
 export function Webhook() {
   const columns = [
     [t("Event"), ({ type }) => html`<code>${type}</code>`],
@@ -39,20 +69,13 @@ export function Webhook() {
       `,
     ],
   ];
-  const removal = html`<${Confirm} label=${t("Remove")} run=${() => remove("webhook")}>
-    ${t("Events will no longer be sent or kept.")}
-  <//>`;
   const empty = html`<${Empty} icon="webhook">${t("No events have been sent.")}<//>`;
   return html`<${Page}
     title=${t("Webhook")}
     about=${t("Tether tells your server of answers, actions, handoffs and budgets, signed and retried.")}
   >
-    <${Loaded} from=${useGet("webhook")}>
-      ${({ url }) => html`<${Card} key=${url} title=${t("Where events go")} actions=${url && removal}>
-        <${Form} class="inline" submit=${t("Save")} run=${save}>
-          <${Field} label="URL" name="url" inputmode="url" value=${url} placeholder="https://shop.example/tether/events" required />
-        <//>
-      <//>`}
+    <${Loaded} from=${useGet("webhook", { every: 5 })}>
+      ${({ url, failing_since }) => html`<${Target} key=${url} url=${url} failingSince=${failing_since} />`}
     <//>
     <${Card} title=${t("Events")}>
       <${Loaded} from=${useList("events", "events", { every: 3 })} empty=${empty}>

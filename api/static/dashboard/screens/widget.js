@@ -1,32 +1,45 @@
 import { useState } from "preact/hooks";
-import { patch, post } from "../api.js";
+import { get, patch, post } from "../api.js";
 import { items } from "../format.js";
-import { useGet } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { Card, Code, Loaded, Page, tetherUrl } from "../parts/basics.js";
-import { Act, Field, Form } from "../parts/forms.js";
+import { EditForm, isSame, stale, useOpened } from "../parts/editing.js";
+import { Act, Field } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 
 const DEFAULT_COLOUR = "#2f55d4"; // The widget's own, which a tag without a colour gets.
 const ESCAPES = { "&": "&amp;", '"': "&quot;", "<": "&lt;" };
 const escaped = (text) => text.replace(/[&"<]/g, (character) => ESCAPES[character]);
 
-function Origins({ tenant }) {
-  async function save(data) {
-    await patch("tenant", { allowed_origins: items(data.get("origins")) });
+function Origins() {
+  const found = useOpened("tenant");
+  const valuesOf = (data) => ({ allowed_origins: items(data.get("allowed_origins")) });
+  const load = async () => ({ allowed_origins: (await get("tenant")).allowed_origins });
+  // A tenant has no version, so the page itself looks for a save that came between.
+  async function save(edited, read) {
+    if (!isSame(await load(), read)) throw stale();
+    await patch("tenant", edited);
     toast(t("Saved"));
   }
   return html`<${Card} title=${t("1. Allow your site")} about=${t("The widget works on these sites alone.")}>
-    <${Form} submit=${t("Save")} run=${save}>
-      <${Field}
-        label=${t("Allowed origins")}
-        hint=${t("One on each line, without a path.")}
-        name="origins"
-        rows="3"
-        placeholder="https://shop.example"
-        value=${tenant.allowed_origins.join("\n")}
-      />
+    <${Loaded} from=${found}>
+      ${({ allowed_origins }) => html`<${EditForm}
+        key=${found.round}
+        opened=${{ allowed_origins }}
+        onDone=${found.reload}
+        ...${{ valuesOf, load, save }}
+      >
+        <${Field}
+          label=${t("Allowed origins")}
+          hint=${t("One on each line, without a path.")}
+          expected=${t("Write each origin like https://shop.example, with nothing after the site's name.")}
+          name="allowed_origins"
+          rows="3"
+          placeholder="https://shop.example"
+          value=${allowed_origins.join("\n")}
+        />
+      <//>`}
     <//>
   <//>`;
 }
@@ -55,10 +68,9 @@ function Tag({ tenant }) {
   <//>`;
 }
 
-export function Widget() {
+export function Widget({ session }) {
   return html`<${Page} title=${t("Widget")} about=${t("Put the assistant on your site in two steps.")}>
-    <${Loaded} from=${useGet("tenant")}>
-      ${(tenant) => html`<${Origins} tenant=${tenant} /><${Tag} tenant=${tenant} />`}
-    <//>
+    <${Origins} />
+    <${Tag} tenant=${session.tenant} />
   <//>`;
 }

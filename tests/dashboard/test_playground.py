@@ -1,0 +1,73 @@
+from playwright.async_api import expect
+from starlette.responses import Response
+
+from tests.browser import assert_accessible
+from tests.dashboard.desk import Desk
+from tests.peers.provider import call, say
+from tests.product import ok
+
+QUESTION = {"Write a message": "Where is my order 1042?"}
+
+
+async def test_the_thread_and_the_speaker_outlast_an_inspection(desk, shop, host, provider):
+    async def ask(answer):
+        provider.script(call(("get_order", {"order_id": "1042"})), say(answer))
+        await desk.submit(QUESTION)
+        await expect(desk.main.get_by_role("log")).to_contain_text(answer)
+        request = host.requests[-1].json
+        return request["owner"], request["session_id"]
+
+    await desk.go("playground")
+    for speaker in ("customer", "visitor"):
+        await desk.field("Speak as this customer").fill("7")
+        await desk.field("Speak as").select_option(speaker)
+        first = await ask("It has shipped.")
+        await desk.follow("Inspect")
+        await expect(desk.main).to_contain_text("Turn inspector")
+        await desk.page.go_back()
+
+        await expect(desk.main.get_by_role("log")).to_contain_text("It has shipped.")
+        await expect(desk.field("Speak as")).to_have_value(speaker)
+        assert await ask("It is on its way.") == first
+        assert first[0]["kind"] == speaker
+
+
+async def test_a_wrong_credential_and_a_failed_section_are_explained(desk, shop, host, provider):
+    host.on("/get_order", Response(status_code=401))
+    section = {"name": "offers", "url": host.url("/offers")}
+    ok(await shop.put("/v1/context-sections", json={"sections": [section]}))
+    provider.script(call(("get_order", {"order_id": "1042"})), say("I could not look."))
+    await desk.go("playground")
+
+    await desk.submit(QUESTION)
+
+    await expect(desk.main.locator(".note")).to_contain_text(
+        [
+            "offers was left out. Your system found nothing",
+            "get_order failed. Your system did not let Tether in (HTTP 401). Check the credential",
+        ]
+    )
+    await assert_accessible(desk.page)
+
+
+async def test_a_missing_model_and_a_mistyped_field_are_explained(modelless, host, open_page):
+    tenant = await modelless.tenant()
+    await tenant.register(tenant.tool(direct=["staus"]))
+    host.on("/get_order", {"status": "shipped", "eta": "today"})
+    desk = await Desk.signed_in(tenant, open_page)
+    await desk.go("playground")
+
+    await desk.submit(QUESTION)
+
+    await expect(desk.main.locator(".note")).to_contain_text(
+        ["No model is connected", "show staus, which its result lacks. It has: status, eta."]
+    )
+    await desk.follow("Mend it")
+    await desk.field("Sample order_id").fill("1042")
+    await desk.press("Fetch a sample result")
+    await expect(desk.main).to_contain_text("The sample has no such field: staus")
+    await desk.field("Fields to show without a model").fill("")
+    await desk.press("status")
+    await desk.press("Save")
+    await expect(desk.toast).to_contain_text("Saved")
+    assert "shipped" in (await tenant.chat(QUESTION["Write a message"]))["text"]
