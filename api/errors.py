@@ -26,6 +26,7 @@ STATUSES = {
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.TooFast: 429,
+    errors.Unavailable: 503,
 }
 MOST_PROBLEMS_SHOWN = 5
 # Pydantic's names for faults may change with its releases. These may not.

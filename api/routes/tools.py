@@ -9,10 +9,11 @@ from api.auth import MayManage
 from api.context import Shared
 from api.versions import IfVersion
 from tether.plumbing.shape import Shape
-from tether.plumbing.versions import require_version
 from tether.tenancy import audit
 from tether.tenancy.owners import HostId, Owner, OwnerKind
 from tether.tools import catalog, samples
+from tether.tools.labels import Labels
+from tether.tools.rules import Allowance, Filter, Lookup, Rule
 from tether.tools.tool import Mcp, Rest, Source, Tool
 
 router = APIRouter(prefix="/v1/tools", tags=["tools"])
@@ -40,6 +41,14 @@ class Edit(Shape):
     deep_analysis_only: StrictBool | None = None
     direct: list[str] | None = None
     bind: dict[str, Literal["owner.id"]] | None = None
+    guard: str | None = None
+    filter: Filter | None = None
+    hide: list[str] | None = None
+    lookup: Lookup | None = None
+    rules: list[Rule] | None = None
+    allowances: list[Allowance] | None = None
+    summary: dict[str, str] | None = None
+    labels: dict[str, Labels] | None = None
     rest: Rest | None = None
     mcp: Mcp | None = None
     source: Source | None = None
@@ -121,6 +130,7 @@ async def delete_tool(
     async with services.db.tenant(caller.tenant.id) as tx:
         tools = await catalog.hold(tx, if_version, about=name)
         tools.remove(catalog.find(tools, name))
+        catalog.check_names(tools, services.settings)
         await catalog.replace(tx, tools, caller.actor)
 
 
