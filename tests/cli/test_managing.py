@@ -105,6 +105,45 @@ async def test_set_changes_only_what_it_is_given(command, tenant):
     assert await tools(tenant) == {}
 
 
+async def test_set_guards_a_read_and_clears_it_again(command, tenant):
+    await tenant.register(tenant.tool())
+    before = (await tools(tenant))["get_order"]
+    guard, keep = "result.user == owner.id", "item.open ? true : false"
+    flags = ["--guard", guard, "--filter", f"data.notes:{keep}", "--hide", "cost,margin"]
+
+    done = await command("tools", "set", "get_order", *flags)
+
+    changes = {"filter": {"path": "data.notes", "keep": keep}, "hide": ["cost", "margin"]}
+    assert (await tools(tenant))["get_order"] == before | changes | {"guard": guard}
+    assert "guard,filter,hide" in done.stdout
+    await command("tools", "set", "get_order", "--guard", "", "--filter", "", "--hide", "")
+    assert (await tools(tenant))["get_order"] == before
+
+
+async def test_set_rules_on_a_write_by_flags_and_by_a_file(command, shop):
+    async def set_refund(*flags):
+        return await command("tools", "set", "refund_order", *flags)
+
+    await set_refund(
+        *("--lookup", "get_order", "--lookup-argument", "order_id=arguments.order_id"),
+        *("--rule", "deny: facts.status == 'sent'", "--rule", "staff:facts.total > 100"),
+        *("--allowance", "facts.total <= 150.5/day", "--summary", "en:Refund {facts.total}"),
+    )
+    await set_refund("--summary", "ka:დაბრუნება")
+    tool = json.loads((await command("tools", "show", "refund_order")).stdout)
+    assert tool["lookup"] == {"tool": "get_order", "arguments": {"order_id": "arguments.order_id"}}
+    assert [rule["then"] for rule in tool["rules"]] == ["deny", "staff"]
+    assert [(each["at_most"], each["seconds"]) for each in tool["allowances"]] == [(150.5, 86400)]
+    assert tool["summary"] == {"en": "Refund {facts.total}", "ka": "დაბრუნება"}
+
+    tool["labels"] = {"ka": {"title": "დაბრუნება", "fields": {}, "values": {}}}
+    save("tool.json", json.dumps(tool))
+    await set_refund("--file", "tool.json")
+    misused, refused = await set_refund("--rule", "true"), await set_refund("--rule", "deny:1 >")
+    assert (misused.exit_code, refused.exit_code, "rules.0.when" in refused.stderr) == (2, 1, True)
+    assert (await tools(shop))["refund_order"] == tool
+
+
 async def test_upload_waits_for_every_file_and_says_which_failed(command, tenant):
     save("წესები.md", "# Rules\n\nBreakfast is at eight.")
     save("broken.pdf", "%PDF-1.7 cut short")

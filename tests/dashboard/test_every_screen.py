@@ -27,7 +27,12 @@ async def tour(tether, stack):
     ok(await tenant.put("/v1/webhook", json={"url": host.url("/events")}))
     # Refused, while no tool or document shares the markup's words.
     await tenant.chat(f"Who won the world cup? {MARKUP}")
-    await tenant.register(tenant.tool(description=MARKUP), tenant.write_tool(approval="staff"))
+    ruled = {
+        "approval": "staff",
+        "rules": [{"when": f'arguments.order_id == "not {MARKUP}"', "then": "deny"}],
+        "allowances": [{"sum": "1", "seconds": 60, "at_most": 5}],
+    }
+    await tenant.register(tenant.tool(description=MARKUP), tenant.write_tool(**ruled))
     await add(tenant, MARKUP, f"A refund of an order takes five days. {MARKUP}")
     ok(await tenant.post("/v1/staff", json={"email": "help@shop.example", "name": MARKUP}))
     ok(await tenant.put("/v1/instructions", json={"text": MARKUP}))
@@ -60,6 +65,7 @@ async def tour(tether, stack):
         "knowledge": ["td"],
         "tools": ["td small"],
         "tools/get_order": [],
+        "tools/refund_order": [".rule code"],
         "pack": [],
         "repository": ["h2"],
         "widget": [],

@@ -53,14 +53,16 @@ async def test_typed_text_outlasts_leaving_a_refusal_and_a_cut_network(desk, ten
     await expect(box).to_have_value(RULE)
 
     refusal = {"status": 400, "json": {"message": "Not now."}}
-    await desk.page.route("**/instructions/draft", lambda route: route.fulfill(**refusal), times=1)
+    await desk.page.route(
+        "**/instructions/draft?*", lambda route: route.fulfill(**refusal), times=1
+    )
     await desk.press("Save the draft")
     await expect(desk.refusal).to_have_text("Not now.")
     await desk.page.context.set_offline(True)
     await desk.press("Publish")
     await expect(desk.refusal).to_contain_text("cannot be reached")
     await desk.page.context.set_offline(False)
-    await desk.page.route("**/v1/instructions", lose_the_answer)
+    await desk.page.route("**/v1/instructions?*", lose_the_answer)
     async with desk.page.expect_event("requestfailed"):
         await desk.press("Publish")
     await expect(desk.refusal).to_contain_text("cannot be reached")

@@ -1,3 +1,5 @@
+import json
+
 from playwright.async_api import expect
 from starlette.responses import Response
 
@@ -71,3 +73,22 @@ async def test_a_missing_model_and_a_mistyped_field_are_explained(modelless, hos
     await desk.press("Save")
     await expect(desk.toast).to_contain_text("Saved")
     assert "shipped" in (await tenant.chat(QUESTION["Write a message"]))["text"]
+
+
+async def test_the_last_answers_choices_are_buttons_that_send_their_message(desk, shop, sql):
+    log = desk.main.get_by_role("log")
+    await desk.go("playground")
+    await desk.submit({"Write a message": "Hello"})
+    await expect(log).to_contain_text("Inspect")
+    choices = {"type": "choices", "options": [{"label": "That is all", "message": "Thank you"}]}
+    await sql.execute(
+        "update turns set answer = jsonb_insert(answer::jsonb, '{blocks,1}', $2) where tenant_id = $1",
+        shop.id,
+        json.dumps(choices),
+    )
+    await desk.page.reload()
+
+    await log.get_by_role("button", name="That is all").dblclick()
+
+    await expect(log.locator(".user")).to_have_text(["Hello", "Thank you"])
+    await expect(log.get_by_role("button")).to_have_count(0)

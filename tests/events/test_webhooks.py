@@ -287,7 +287,7 @@ async def test_an_unusable_url_is_refused_and_changes_are_audited(start, host):
         assert refusal(await tenant.put("/v1/webhook", json={"url": url})) == (400, "invalid_url")
 
     ok(await tenant.put("/v1/webhook", json={"url": " https://shop.example/hook\n"}))
-    assert ok(await tenant.get("/v1/webhook")) == {"url": "https://shop.example/hook"}
+    assert ok(await tenant.get("/v1/webhook"))["url"] == "https://shop.example/hook"
     ok(await tenant.delete("/v1/webhook"))
     trail = ok(await tenant.get("/v1/audit"))["entries"]
     assert [entry["event"] for entry in trail[:2]] == ["webhook.removed", "webhook.set"]

@@ -129,3 +129,30 @@ async def test_a_deleted_tool_is_listed_and_restored_beside_the_other_changes(te
     assert deleted == {"name": "refundOrder", "operation": "POST /orders/{id}/refund"}
     assert outcome(report) == (["refundOrder"], {"listOrders": ["description"]}, [])
     assert report["deleted"] == report["skipped"] == []
+
+
+async def test_a_guard_ends_the_warning_and_an_import_keeps_it_and_the_rules(tether, tenant):
+    ok(await send(tenant, SHOP))
+    for name in ("listProducts", "refundOrder"):
+        ok(await tenant.patch(f"/v1/tools/{name}", json={"audience": ["customer"]}))
+    warnings = ok(await send(tenant, SHOP))["warnings"]
+    assert ["`guard`" in warning for warning in warnings] == [True, True]
+    edits = {
+        "listProducts": {"guard": "result.customer_id == owner.id", "hide": ["cost"]},
+        "refundOrder": {
+            "lookup": {"tool": "listProducts", "arguments": {}},
+            "rules": [{"when": "facts.total > 100", "then": "staff", "message": None}],
+            "summary": {"en": "Refund {arguments.id}"},
+            "labels": {"ka": {"title": "დაბრუნება", "fields": {}, "values": {}}},
+        },
+    }
+    for name, edit in edits.items():
+        ok(await tenant.patch(f"/v1/tools/{name}", json=edit))
+    copy = await tether.tenant()  # It has the tools, and no record of their import.
+    await copy.register(*(await catalog(tenant)).values())
+
+    for owner in (tenant, copy):
+        report = ok(await send(owner, SHOP, source="shop", base_url=tenant.host.url("/v2")))
+        assert (len(report["changed"]), report["warnings"]) == (3, [])
+        for name, edit in edits.items():
+            assert (await catalog(owner))[name].items() >= edit.items()

@@ -101,14 +101,14 @@ function Editor({ live, draft, tenantId, reload }) {
     return run(async () => {
       try {
         await works[name](version);
+        reload();
       } catch (failure) {
         if (isStale(failure)) {
           const [current, waiting] = await load();
           setConflict({ name, theirs: waiting.text ?? current.text, version: waiting.version });
+          reload();
         }
         throw failure;
-      } finally {
-        reload();
       }
     });
   }

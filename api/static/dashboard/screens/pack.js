@@ -7,7 +7,7 @@ import { languageName } from "../labels.js";
 import { Card, Chips, Icon, Loaded, Page } from "../parts/basics.js";
 import { EditForm, ifVersion, useOpened } from "../parts/editing.js";
 import { RouteFacts } from "../parts/explanation.js";
-import { Field, Form, Group } from "../parts/forms.js";
+import { Button, Field, Form, Group } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 import { Versions } from "../parts/versions.js";
 import { mistake, plainly } from "../refusals.js";
@@ -44,14 +44,13 @@ function Lexicon({ lexicon }) {
           placeholder=${t("Keywords")}
           defaultValue=${row.words.join(", ")}
         ></textarea>
-        <button
-          type="button"
+        <${Button}
           class="quiet"
           aria-label="${t("Delete")} ${row.domain}"
-          onClick=${() => setRows(rows.filter((other) => other !== row))}
+          onPress=${() => setRows(rows.filter((other) => other !== row))}
         >
           <${Icon} name="x" />
-        </button>
+        <//>
       </div>`,
     )}
     <button type="button" onClick=${() => setRows([...rows, blank()])}>

@@ -23,6 +23,9 @@ function toolIn({ tools, version }, name) {
   return tool && { ...tool, version };
 }
 
+/** Whether `hide: [name]` covers the field at `path`. */
+const isWithin = (path, name) => `.${path}.`.includes(`.${name}.`);
+
 function valuesOf(data) {
   const direct = items(data.get("direct"));
   return {
@@ -104,8 +107,8 @@ function Editor({ tool, reads, result, draftRef, onSource, onDone }) {
 
   const parameters = Object.keys(tool.parameters.properties ?? {});
   const known = { arguments: parameters, facts: lookup ? valuesIn(result) : [] };
-  const own = isWrite ? undefined : result;
-  const hideable = fieldsOf(own, { intoLists: true });
+  const showable = { ...known, facts: known.facts.filter((path) => !lookup.hide.some((name) => isWithin(path, name))) };
+  const hideable = isWrite ? null : fieldsOf(result, { intoLists: true });
   const load = async () => toolIn(await get("tools"), tool.name) ?? Promise.reject(new Error(gone()));
   return html`<${EditForm} opened=${tool} ...${{ valuesOf, load, save, onDone, draftRef }}>
     <${Basics} tool=${tool} parameters=${parameters} onKind=${setKind} />
@@ -125,19 +128,19 @@ function Editor({ tool, reads, result, draftRef, onSource, onDone }) {
         name="hide"
         value=${tool.hide}
         known=${hideable}
-        has=${(name) => hideable.some((path) => `.${path}`.endsWith(`.${name}`))}
+        has=${(name) => hideable.some((path) => isWithin(path, name))}
       />
       <${FieldList}
         label=${t("Fields to show without a model")}
         hint=${t("Fields of the result, with commas between. Leave it empty to always use the model.")}
         name="direct"
         value=${tool.direct ?? []}
-        known=${fieldsOf(own)}
+        known=${isWrite ? null : fieldsOf(result)}
         onChange=${setDirect}
       />
     <//>
     <${Section} title=${t("Words that customers see")} about=${t("A language that you leave empty falls back on English.")}>
-      <${Words} tool=${tool} names=${[...parameters, ...direct]} known=${isWrite && known} />
+      <${Words} tool=${tool} names=${[...parameters, ...direct]} known=${isWrite && showable} />
     <//>
   <//>`;
 }
@@ -152,7 +155,7 @@ function Workbench({ tool, catalog, round, reload }) {
     <${Card}>
       <${Editor} key=${round} onSource=${setSource} onDone=${reload} ...${{ tool, reads, result, draftRef }} />
     <//>
-    <div class="stack">
+    <div class="stack alongside">
       <${Trial}
         tool=${tool}
         draft=${() => draftRef.current()}

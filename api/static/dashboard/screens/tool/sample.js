@@ -49,10 +49,13 @@ export function FieldChoice({ options, value = "", ...attributes }) {
   return html`<${Field} key=${offered.join()} options=${offered} value=${value} ...${attributes} />`;
 }
 
-/** Several of the `known` fields, typed with commas between or pressed. `has` says if a name is real. */
+/**
+ * Several of the `known` fields, typed with commas between or pressed. `has` says if a name is real.
+ * `known` is null where no sample can be had.
+ */
 export function FieldList({ label, hint, name, value, known, has = (each) => known.includes(each), onChange }) {
   const [chosen, setChosen] = useState(value);
-  const unknown = known.length ? chosen.filter((each) => !has(each)) : [];
+  const unknown = known?.length ? chosen.filter((each) => !has(each)) : [];
 
   function choose(names) {
     setChosen(names);
@@ -68,12 +71,12 @@ export function FieldList({ label, hint, name, value, known, has = (each) => kno
   return html`<div class="field">
     <${Field}
       label=${label}
-      hint=${known.length ? hint : `${hint} ${t("Fetch a sample result to choose from its fields.")}`}
+      hint=${known?.length !== 0 ? hint : `${hint} ${t("Fetch a sample result to choose from its fields.")}`}
       name=${name}
       value=${value.join(", ")}
       onInput=${({ target }) => choose(items(target.value))}
     />
-    ${known.length > 0 &&
+    ${known?.length > 0 &&
     html`<div class="picks" role="group" aria-label=${t("{label}: the sample's fields", { label })}>
       ${known.map(
         (path) =>

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { ask } from "../../api.js";
 import { exact } from "../../format.js";
+import { useListener } from "../../hooks.js";
 import { html } from "../../html.js";
 import { language, t } from "../../i18n.js";
 import { languageName } from "../../labels.js";
@@ -57,6 +58,7 @@ function Outcome({ outcome: { then, rule, reason, summary, result } }) {
 /** `read` is the tool that gives the sample: this one, or a write's lookup. `draft()` is what the form holds. */
 export function Trial({ tool, isWrite, read, draft, onResult }) {
   const [outcome, setOutcome] = useState(null);
+  useListener(document, "input", () => setOutcome(null)); // It no longer answers what is on screen.
   const parameters = new Map([...openParameters(read), ...openParameters(tool)]);
 
   async function fetchSample(data, form) {
