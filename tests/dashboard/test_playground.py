@@ -6,7 +6,7 @@ from starlette.responses import Response
 from tests.browser import assert_accessible
 from tests.dashboard.desk import Desk
 from tests.peers.provider import call, say
-from tests.product import ok
+from tests.product import ok, refusal
 
 QUESTION = {"Write a message": "Where is my order 1042?"}
 
@@ -32,6 +32,13 @@ async def test_the_thread_and_the_speaker_outlast_an_inspection(desk, shop, host
         await expect(desk.field("Speak as")).to_have_value(speaker)
         assert await ask("It is on its way.") == first
         assert first[0]["kind"] == speaker
+
+
+async def test_only_the_tenants_own_evaluation_may_speak_as_a_visitor(tenant):
+    unmarked = await tenant.staff().send("Hello", asVisitor=True)
+    a_customers = await tenant.customer().send("Hello", asVisitor=True, evaluation=True)
+
+    assert refusal(unmarked) == refusal(a_customers) == (403, "forbidden")
 
 
 async def test_a_wrong_credential_and_a_failed_section_are_explained(desk, shop, host, provider):
@@ -82,7 +89,8 @@ async def test_the_last_answers_choices_are_buttons_that_send_their_message(desk
     await expect(log).to_contain_text("Inspect")
     choices = {"type": "choices", "options": [{"label": "That is all", "message": "Thank you"}]}
     await sql.execute(
-        "update turns set answer = jsonb_insert(answer::jsonb, '{blocks,1}', $2) where tenant_id = $1",
+        "update turns set answer = jsonb_insert(answer::jsonb, '{blocks,1}', $2)"
+        " where tenant_id = $1",
         shop.id,
         json.dumps(choices),
     )

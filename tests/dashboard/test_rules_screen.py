@@ -47,8 +47,11 @@ async def test_a_guard_and_a_filter_are_built_from_a_sample_and_tried(desk, tena
     await desk.go("tools/get_order")
     await expect(desk.main.locator(".note")).to_contain_text("guard")
 
+    await answer(desk.main, {"Results": "Only their own", whose: " "})
+    await desk.press("Save")
+    await expect(desk.refusal).to_have_text("Fill this in.")
     await fetch_sample(desk)
-    await answer(desk.main, {"Results": "Only their own", whose: "customer-id"})
+    await answer(desk.main, {whose: "customer-id"})
     await answer(desk.main, {"Items of a list": "Only their own", whose: "author"})
     await desk.press("cost", group(desk, "Fields to hide: the sample's fields"))
     await desk.press("Try")

@@ -116,6 +116,8 @@ export default {
     "თქვენმა სისტემამ ამ მისამართზე ვერაფერი იპოვა (HTTP 404).",
   "Your system's answer was too large.": "თქვენი სისტემის პასუხი ძალიან დიდი იყო.",
   "{name} failed.": "{name} ვერ შესრულდა.",
+  "{name} found nothing, or its guard withheld the result.":
+    "{name}: ვერაფერი მოიძებნა, ან შედეგი დაცვამ არ გაატარა.",
   "{name} is set to show {unknown}, which its result lacks. It has: {fields}.":
     "{name} უნდა აჩვენებდეს ველებს, რომლებიც შედეგში არ არის: {unknown}. შედეგშია: {fields}.",
   "{n} h ago": "{n} სთ წინ",

@@ -25,12 +25,17 @@ function Fault({ fault }) {
   const { kind, name, unknown, fields } = fault;
   const lists = { name, unknown: unknown?.join(", "), fields: fields?.join(", ") };
   const isLockedOut = [401, 403].includes(fault.http_status);
+  // What a guard withholds is made to look like the host's own 404.
+  const failure =
+    fault.http_status === 404
+      ? t("{name} found nothing, or its guard withheld the result.", fault)
+      : `${t("{name} failed.", fault)} ${whyFailed(fault)}`;
   const [text, screen] = {
     no_model: [
       t("No model is connected, so only documents and tools with fields to show can answer. Whoever runs this Tether can connect one."),
     ],
     section: [`${t("The context section {name} was left out.", fault)} ${whyFailed(fault)}`, "tools"],
-    tool: [`${t("{name} failed.", fault)} ${whyFailed(fault)}`, isLockedOut ? "tools" : `tools/${name}`],
+    tool: [failure, isLockedOut ? "tools" : `tools/${name}`],
     fields: [t("{name} is set to show {unknown}, which its result lacks. It has: {fields}.", lists), `tools/${name}`],
   }[kind];
   return html`<${Note} tone="warn">

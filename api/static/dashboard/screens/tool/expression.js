@@ -13,11 +13,13 @@ function opened(expression, shapes) {
 }
 
 function Answer({ answer: { label, type, roots, prefix }, known, ...attributes }) {
-  if (!roots) return html`<${Field} label=${label} type=${type} step=${type && "any"} required ...${attributes} />`;
+  // A blank answer would write no expression, and so save no guard.
+  const needed = { label, required: true, pattern: ".*\\S.*", expected: t("Fill this in."), ...attributes };
+  if (!roots) return html`<${Field} type=${type} step=${type && "any"} ...${needed} />`;
   const sources = { arguments: t("asked for"), facts: t("looked up") };
   const option = (root, path) => (prefix ? [path, path] : [`${root}.${path}`, `${path} (${sources[root]})`]);
   const options = roots.flatMap((root) => (known[root] ?? []).map((path) => option(root, path)));
-  return html`<${FieldChoice} label=${label} options=${options} required ...${attributes} />`;
+  return html`<${FieldChoice} options=${options} ...${needed} />`;
 }
 
 /**
