@@ -66,7 +66,7 @@ async def test_a_missing_model_and_a_mistyped_field_are_explained(modelless, hos
     desk = await Desk.signed_in(tenant, open_page)
     await desk.go("playground")
 
-    await desk.submit(QUESTION)
+    await desk.submit({"Write a message": "Get order 1042"})
 
     await expect(desk.main.locator(".note")).to_contain_text(
         ["No model is connected", "show staus, which its result lacks. It has: status, eta."]
@@ -79,7 +79,7 @@ async def test_a_missing_model_and_a_mistyped_field_are_explained(modelless, hos
     await desk.press("status")
     await desk.press("Save")
     await expect(desk.toast).to_contain_text("Saved")
-    assert "shipped" in (await tenant.chat(QUESTION["Write a message"]))["text"]
+    assert "shipped" in (await tenant.chat("Get order 1042"))["text"]
 
 
 async def test_the_last_answers_choices_are_buttons_that_send_their_message(desk, shop, sql):
