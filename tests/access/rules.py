@@ -54,7 +54,7 @@ _ROUTES = [
         POST /v1/route, POST /v1/signing-secret/rotate, GET POST /v1/staff, GET PATCH /v1/tenant,
         POST /v1/tools/try,
         GET PUT /v1/tools, POST /v1/tools/import/mcp, POST /v1/tools/import/openapi,
-        GET /v1/turns, GET /v1/usage, GET PUT DELETE /v1/webhook
+        GET /v1/turns, GET /v1/usage, GET PUT DELETE /v1/webhook, POST /v1/webhook/test
         """,
     ),
     (
@@ -71,7 +71,7 @@ _ROUTES = [
         DELETE /v1/keys/{key_id}, POST /v1/keys/{key_id}/rotate,
         GET PUT DELETE /v1/knowledge/{document_id}, GET DELETE /v1/preview/{crawl_id},
         DELETE /v1/staff/{member_id}, GET PATCH DELETE /v1/tools/{name},
-        GET /v1/turns/{turn_id}/inspection
+        POST /v1/tools/{name}/sample, GET /v1/turns/{turn_id}/inspection
         """,
     ),
     (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),

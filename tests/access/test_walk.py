@@ -12,6 +12,7 @@ UNFULFILLED = {
     ("POST", "/v1/preview"): {"crawl_in_progress"},
     ("POST", "/v1/sign-in/link"): {"mail_not_configured"},
     ("POST", "/v1/tools/import/mcp"): {"mcp_unavailable"},
+    ("POST", "/v1/webhook/test"): {"no_webhook"},
 }
 
 

@@ -74,6 +74,8 @@ class Things:
             "/v1/tools": {"tools": [self.tenant.tool()]},
             "/v1/tools/import/mcp": {"url": self.url("/mcp")},
             "/v1/tools/import/openapi": SHOP,
+            "/v1/tools/try": {"tool": self.tenant.tool()},
+            "/v1/tools/{name}/sample": {"arguments": {"order_id": "1"}},
             "/v1/webhook": {"url": self.url("/hook")},
         }.get(path, {})
 

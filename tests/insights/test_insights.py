@@ -77,7 +77,13 @@ async def test_what_waits_for_staff_is_counted_until_it_expires(tenant, provider
     await tenant.customer().chat("Cancel and refund my order 1")
     await tenant.customer("8").chat("I want to talk to a person")
     ok(await tenant.post("/v1/domain-pack/suggestions", json={"lexicon": {"tea": ["oolong"]}}))
-    counts = {"conversations": 1, "approvals": 1, "unknown_actions": 0, "suggestions": 1}
+    counts = {
+        "conversations": 1,
+        "approvals": 1,
+        "unknown_actions": 0,
+        "suggestions": 1,
+        "failing_webhooks": 0,
+    }
     assert await read(tenant, "insights/waiting") == counts
 
     await sql.execute("update actions set expires_at = now() where tenant_id = $1", tenant.id)

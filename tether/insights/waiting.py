@@ -18,7 +18,9 @@ _COUNTS = f"""
             and status = 'pending' and approval = 'staff' and expires_at > now()) as approvals,
         (select count(*) from actions where {_OURS} and status = 'unknown') as unknown_actions,
         (select count(*) from pack_suggestions
-            where tenant_id = current_tenant() and status = 'pending') as suggestions
+            where tenant_id = current_tenant() and status = 'pending') as suggestions,
+        (select count(*) from webhooks
+            where tenant_id = current_tenant() and failing_since is not null) as failing_webhooks
 """
 
 
@@ -27,6 +29,7 @@ class Waiting(BaseModel):
     approvals: int
     unknown_actions: int
     suggestions: int
+    failing_webhooks: int
 
 
 async def count(tx: Tx, caller: Caller) -> Waiting:

@@ -5,9 +5,10 @@ import { t } from "./i18n.js";
 export const news = new EventTarget();
 
 export class Refusal extends Error {
-  constructor(message, status = 0) {
+  constructor(message, status = 0, body = undefined) {
     super(message);
     this.status = status;
+    this.body = body;
   }
 
   get isPassing() {
@@ -36,7 +37,7 @@ async function accepted(response) {
   if (["signed_out", "missing_key"].includes(refusal.error)) news.dispatchEvent(new Event("signed-out"));
   // A busy turn gives its reason in `text`, a refused pack in `error`, and a proxy none at all.
   const reason = refusal.message ?? refusal.text ?? refusal.error ?? `HTTP ${response.status}`;
-  throw new Refusal(reason, response.status);
+  throw new Refusal(reason, response.status, refusal);
 }
 
 function send(method, path, body, { headers, signal } = {}) {

@@ -137,6 +137,7 @@ export const auditEvent = labels(() => ({
   "suggestion.dismissed": [t("Suggestion dismissed")],
   "tenant.created": [t("Account opened")],
   "tenant.changed": [t("Settings changed")],
+  "tool.sampled": [t("Sample result fetched")],
   "webhook.set": [t("Webhook set")],
   "webhook.removed": [t("Webhook removed")],
 }));

@@ -28,7 +28,7 @@ import { Widget } from "./screens/widget.js";
 const THEMES = ["auto", "light", "dark"];
 const ON_THE_TAB_BAR = 3;
 
-function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0 }) {
+function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0, failing_webhooks = 0 }) {
   const screen = (name, icon, title, Screen, count = 0) => ({ name, icon, title, Screen, count });
   return [
     {
@@ -56,7 +56,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
         screen("widget", "code", t("Widget"), Widget),
         screen("staff", "users", t("Staff"), Staff),
         screen("keys", "key-round", t("Keys and limits"), Keys),
-        screen("webhook", "webhook", t("Webhook"), Webhook),
+        screen("webhook", "webhook", t("Webhook"), Webhook, failing_webhooks),
         screen("audit", "scroll-text", t("Audit"), Audit),
       ],
     },

@@ -6,6 +6,7 @@ from tether.plumbing.settings import Settings
 from tether.routing.route import Route
 from tether.spend.ledger import Spent
 from tether.turns import notices
+from tether.turns.account import faults
 from tether.turns.account.wording import Wording
 from tether.turns.answer import (
     CallExplained,
@@ -60,6 +61,7 @@ def explain(
             ],
             ceiling=ceiling,
             check=_check(turn.find(SENT_BACK, Unknown) or Unknown(), wording.unknown),
+            faults=list(faults.found(turn, settings)) if turn.row.evaluation else None,
         ),
     )
 

@@ -78,6 +78,7 @@ export default {
   "Running": "სრულდება",
   "Russian": "რუსული",
   "Russian in Latin letters": "რუსული ლათინური ასოებით",
+  "Sample result fetched": "შედეგის ნიმუში მიღებულია",
   "Secret: for your server": "საიდუმლო: თქვენი სერვერისთვის",
   "Settings changed": "პარამეტრები შეიცვალა",
   "Sign-in link made": "შესასვლელი ბმული შეიქმნა",
