@@ -7,9 +7,11 @@ from pydantic import BaseModel, Field, StrictBool, ValidationError
 
 from api.auth import MayManage
 from api.context import Shared
+from api.versions import IfVersion
 from tether.plumbing.shape import Shape
-from tether.tenancy.owners import OwnerKind
-from tether.tools import catalog
+from tether.tenancy import audit
+from tether.tenancy.owners import HostId, Owner, OwnerKind
+from tether.tools import catalog, samples
 from tether.tools.labels import Labels
 from tether.tools.rules import Allowance, Filter, Lookup, Rule
 from tether.tools.tool import Mcp, Rest, Source, Tool
@@ -61,6 +63,11 @@ class Edit(Shape):
             raise RequestValidationError(problems) from None
 
 
+class WantedSample(Shape):
+    arguments: dict[str, Any] = {}
+    customer_id: HostId | None = None
+
+
 class ToolView(Tool):
     warnings: list[str]
 
@@ -72,7 +79,7 @@ class CatalogView(BaseModel):
 
 
 def _view(version: int, tools: list[Tool]) -> CatalogView:
-    return CatalogView(version=version, tools=tools, warnings=catalog.warnings(tools))
+    return CatalogView(version=version, tools=tools, warnings=catalog.warnings(tools, tools))
 
 
 @router.get("")
@@ -83,38 +90,61 @@ async def read_tools(caller: MayManage, services: Shared) -> CatalogView:
 
 
 @router.put("")
-async def replace_tools(body: Replacement, caller: MayManage, services: Shared) -> CatalogView:
+async def replace_tools(
+    body: Replacement, caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> CatalogView:
     await asyncio.to_thread(catalog.check, body.tools, services.settings)
     async with services.db.tenant(caller.tenant.id) as tx:
+        await catalog.hold(tx, if_version)
         return _view(await catalog.replace(tx, body.tools, caller.actor), body.tools)
 
 
-def _tool_view(tool: Tool) -> ToolView:
-    return ToolView(**dict(tool), warnings=catalog.warnings([tool]))
+def _tool_view(tool: Tool, tools: list[Tool]) -> ToolView:
+    return ToolView(**dict(tool), warnings=catalog.warnings([tool], tools))
 
 
 @router.get("/{name}")
 async def read_tool(name: str, caller: MayManage, services: Shared) -> ToolView:
     async with services.db.tenant(caller.tenant.id) as tx:
-        return _tool_view(catalog.find(await catalog.load(tx, caller.tenant.catalog_version), name))
+        tools = await catalog.load(tx, caller.tenant.catalog_version)
+    return _tool_view(catalog.find(tools, name), tools)
 
 
 @router.patch("/{name}")
-async def edit_tool(name: str, body: Edit, caller: MayManage, services: Shared) -> ToolView:
+async def edit_tool(
+    name: str, body: Edit, caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> ToolView:
     async with services.db.tenant(caller.tenant.id) as tx:
-        held = await catalog.hold(tx)
+        held = await catalog.hold(tx, if_version, about=name)
         edited = body.applied_to(catalog.find(held, name))
         tools = [edited if tool.name == name else tool for tool in held]
         catalog.check_names(tools, services.settings)
         await asyncio.to_thread(catalog.check_tool, edited, services.settings)
         await catalog.replace(tx, tools, caller.actor)
-    return _tool_view(edited)
+    return _tool_view(edited, tools)
 
 
 @router.delete("/{name}", status_code=204)
-async def delete_tool(name: str, caller: MayManage, services: Shared) -> None:
+async def delete_tool(
+    name: str, caller: MayManage, services: Shared, if_version: IfVersion = None
+) -> None:
     async with services.db.tenant(caller.tenant.id) as tx:
-        tools = await catalog.hold(tx)
+        tools = await catalog.hold(tx, if_version, about=name)
         tools.remove(catalog.find(tools, name))
         catalog.check_names(tools, services.settings)
         await catalog.replace(tx, tools, caller.actor)
+
+
+@router.post("/{name}/sample")
+async def sample_tool(
+    name: str, wanted: WantedSample, caller: MayManage, services: Shared
+) -> samples.Sample:
+    """Calls a read tool once, as that customer or else as staff. The result is not stored."""
+    async with services.db.tenant(caller.tenant.id) as tx:
+        tool = catalog.find(await catalog.load(tx, caller.tenant.catalog_version), name)
+    staff = caller.owner or Owner("staff", caller.actor)
+    owner = Owner("customer", wanted.customer_id) if wanted.customer_id else staff
+    sample = await samples.fetch(services.dispatcher, caller.tenant, tool, wanted.arguments, owner)
+    async with services.db.tenant(caller.tenant.id) as tx:
+        await audit.record(tx, caller.actor, "tool.sampled", name)
+    return sample

@@ -169,3 +169,11 @@ async def test_a_request_for_staff_is_shown_to_its_owner_first(shop):
 
     assert (shown["approval"], sent["approval"], sent["status"]) == ("owner", "staff", "pending")
     assert (await customer.post(f"/v1/actions/{sent['id']}/confirm")).status_code == 403
+
+
+async def test_a_misspelled_field_is_not_reported_as_nothing_found(shop, host):
+    await shop.register(shop.tool(direct=["stauts"]))
+
+    answer = await shop.customer().chat("Where is my order 1042?")
+
+    assert (len(host.requests), answer["meta"]["outcome"]) == (1, "no_answer")

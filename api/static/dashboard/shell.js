@@ -29,7 +29,7 @@ import { signOut } from "./session.js";
 const THEMES = ["auto", "light", "dark"];
 const ON_THE_TAB_BAR = 3;
 
-function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0 }) {
+function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0, failing_webhooks = 0 }) {
   const screen = (name, icon, title, Screen, count = 0) => ({ name, icon, title, Screen, count });
   return [
     {
@@ -59,7 +59,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
         screen("widget", "code", t("Widget"), Widget),
         screen("staff", "users", t("Staff"), Staff),
         screen("keys", "key-round", t("Keys and limits"), Keys),
-        screen("webhook", "webhook", t("Webhook"), Webhook),
+        screen("webhook", "webhook", t("Webhook"), Webhook, failing_webhooks),
         screen("audit", "scroll-text", t("Audit"), Audit),
       ],
     },
