@@ -8,6 +8,7 @@ from tether.actions import execution
 from tether.actions import store as actions
 from tether.context import snapshot
 from tether.events import log as events
+from tether.inbox import search
 from tether.plumbing.db import Database
 from tether.plumbing.errors import NotFound
 from tether.plumbing.tasks import for_each
@@ -45,3 +46,4 @@ async def sweep(db: Database) -> None:
     async with db.system() as tx:
         for subject in (rates, snapshot, events, mailing, links, sign_ins):
             await subject.sweep(tx)
+    await search.file_backlog(db)

@@ -10,7 +10,7 @@ from api.context import Shared
 from tether.blocks import TextBlock
 from tether.conversations import handoff, messages, store
 from tether.conversations.views import ConversationView, MessageView
-from tether.inbox import desk, notes
+from tether.inbox import desk, notes, work
 from tether.plumbing.db import Tx
 from tether.plumbing.shape import Shape
 from tether.tenancy.owners import HostId
@@ -27,6 +27,13 @@ class Writing(Shape):
 
 class Assignment(Shape):
     assignee: HostId | None
+
+
+@router.get("/inbox")
+async def read_work(caller: MayReply, services: Shared) -> work.Work:
+    """What calls for this member of staff."""
+    async with services.db.tenant(caller.tenant.id) as tx:
+        return await work.of(tx, caller)
 
 
 @router.post("/conversations/{name:path}/messages", status_code=201)

@@ -33,6 +33,12 @@ class Conversation(TenantRow, table=True):
             postgresql_where=text("resolved_at IS NOT NULL"),
         ),
         Index(
+            "conversations_assigned_idx",
+            "tenant_id",
+            "assignee",
+            postgresql_where=text("assignee IS NOT NULL"),
+        ),
+        Index(
             "conversations_rated_idx",
             "tenant_id",
             "rated_at",

@@ -82,7 +82,8 @@ async def begin(tx: Tx, conversation: Conversation, actor: str, reason: str | No
 
 async def wait_for_opening(tx: Tx, conversation: Conversation) -> None:
     """If staff went home and left the handoff untaken, the assistant helps in the meantime."""
-    if not conversation.taken_over and (back_at := await hours.staff_back_at(tx)):
+    is_untaken = conversation.handed_off_at and not conversation.taken_over
+    if is_untaken and (back_at := await hours.staff_back_at(tx)):
         await tx.execute(
             "update conversations set handed_off_at = null, staff_back_at = $2"
             " where id = $1 and waiting_since is not null",

@@ -50,6 +50,7 @@ class ConversationView(BaseModel):
     assignee: str | None
     resolved_at: datetime | None
     rating: Rating | None
+    rated_at: datetime | None
     read_number: int
     language: str | None
     created_at: datetime

@@ -28,11 +28,11 @@ async def reply(
         return earlier
     if handoff.is_with_staff(conversation):
         await handoff.take_over(tx, conversation_id, caller.actor, author)
-        await tx.execute(
-            "update conversations set waiting_since = null,"
-            " first_reply_at = coalesce(first_reply_at, now()) where id = $1",
-            conversation_id,
-        )
+    await tx.execute(
+        "update conversations set waiting_since = null,"
+        " first_reply_at = coalesce(first_reply_at, now()) where id = $1",
+        conversation_id,
+    )
     message = await messages.post(tx, conversation_id, "staff", blocks, author, message_id)
     if conversation.email:
         await notices.staff_replied(tx, conversation_id=conversation_id, message_id=message.id)

@@ -1,7 +1,8 @@
 """The terms under which a conversation is filed, and those that a search looks for.
 
 A word gives its stem. Georgian is folded first, so that its two scripts meet, and its terms are
-marked, because folded English would confuse "cash" with "wash".
+marked, because folded English would confuse "cash" with "wash". A Georgian word can be cut in
+several places, so its longest cuts are filed, and a search looks for what begins with the shortest.
 """
 
 from functools import lru_cache
@@ -17,7 +18,7 @@ GEORGIAN = "="
 
 def of_text(text: str) -> set[str]:
     tokens = [token for token in words.tokens(text) if not words.is_stop_word(token)]
-    has_latin = any(token.isascii() and not token.isdigit() for token in tokens)
+    has_latin = any(map(_is_latin, tokens))
     may_be_georgian = has_latin and detect(text[:DETECTED_CHARACTERS]) != "en"
     return {term for token in tokens for term in _terms(token, may_be_georgian)}
 
@@ -35,21 +36,45 @@ def sought(typed: str) -> list[list[str]]:
     """For each word, what packed terms must hold: any one of these pieces of text."""
     tokens = list(dict.fromkeys(words.tokens(typed)))
     telling = [token for token in tokens if not words.is_stop_word(token)] or tokens
-    return [[_piece(term) for term in _terms(token, True)] for token in telling[:MOST_WORDS]]
-
-
-def _piece(term: str) -> str:
-    """A stem that is long enough also finds those that begin with it. A number finds itself."""
-    is_prefix = len(term.removeprefix(GEORGIAN)) >= SHORTEST_PREFIX and not term.isdigit()
-    return f" {term}" if is_prefix else f" {term} "
+    return [_pieces(token) for token in telling[:MOST_WORDS]]
 
 
 @lru_cache(maxsize=16_384)
 def _terms(token: str, may_be_georgian: bool) -> tuple[str, ...]:
-    word = token.lower()
-    if georgian.is_georgian(word):
-        return (GEORGIAN + words.stem(word),)
-    if may_be_georgian and word.isascii() and not word.isdigit():
-        stems = {GEORGIAN + georgian.stem(key) for key in georgian.readings(token)}
-        return words.stem(word), *sorted(stems)
-    return (words.stem(word),)
+    is_georgian = georgian.is_georgian(token.lower())
+    cuts = _cuts(token) if is_georgian or may_be_georgian else set()
+    longest = [cut for cut in cuts if not any(other.startswith(cut) for other in cuts - {cut})]
+    marked = tuple(GEORGIAN + cut for cut in longest)
+    return marked if is_georgian else (words.stem(token.lower()), *marked)
+
+
+def _pieces(token: str) -> list[str]:
+    cuts = _cuts(token)
+    cuts -= {cut for cut in cuts if _is_too_short(cut, cuts)}
+    shortest = [cut for cut in sorted(cuts) if not cut.startswith(tuple(cuts - {cut}))]
+    marked = [f" {GEORGIAN}{cut}" for cut in shortest]
+    if georgian.is_georgian(token.lower()):
+        return marked
+    # A stem that is long enough also finds those that begin with it. A number finds only itself.
+    stem = words.stem(token.lower())
+    is_prefix = len(stem) >= SHORTEST_PREFIX and not stem.isdigit()
+    return [f" {stem}" if is_prefix else f" {stem} ", *marked]
+
+
+def _is_too_short(cut: str, cuts: set[str]) -> bool:
+    """ბარათი, a card, is more likely ბარათ- than ბარ-, which would also find ბარგი, luggage."""
+    whole = max(cuts, key=len)
+    return len(cut) < SHORTEST_PREFIX and any(
+        other.startswith(cut) and len(cut) + 1 < len(other) < len(whole) for other in cuts
+    )
+
+
+def _cuts(token: str) -> set[str]:
+    """Every stem that the token may have if it is Georgian, in either script."""
+    if not (georgian.is_georgian(token.lower()) or _is_latin(token)):
+        return set()
+    return {cut for key in georgian.readings(token) for cut in georgian.stems(key)}
+
+
+def _is_latin(token: str) -> bool:
+    return token.isascii() and not token.isdigit()

@@ -41,8 +41,9 @@ class Transcript(ConversationView):
 
 
 class StaffTranscript(Transcript):
-    notes: list[notes.NoteView]
-    can_draft: bool  # And translate: there is a model.
+    private_notes: list[notes.NoteView]
+    has_model: bool  # For a draft reply or a translation.
+    reply_language: str
 
 
 async def read(
@@ -77,8 +78,12 @@ async def read(
     )
     if not caller.may("oversee"):
         return transcript
-    private = await notes.of_conversation(tx, conversation.id)
-    return StaffTranscript(**vars(transcript), notes=private, can_draft=settings.has_model)
+    return StaffTranscript(
+        **vars(transcript),
+        private_notes=await notes.of_conversation(tx, conversation.id),
+        has_model=settings.has_model,
+        reply_language=conversation.reply_language,
+    )
 
 
 async def _transcribed(tx: Tx, messages: list[MessageView]) -> list[Transcribed]:

@@ -23,6 +23,10 @@ _TIMES = f"""
     from turns where tenant_id = current_tenant() and created_at >= $1 and {REAL_TURN}
     group by 1, 2, 3
 """
+_FOUND_NOTHING = f"""
+    select count(*) from turns
+    where tenant_id = current_tenant() and created_at >= $1 and found_nothing and {REAL_TURN}
+"""
 
 
 class Latency(BaseModel):
@@ -43,6 +47,7 @@ class TurnDay(Volume):
 
 class TurnFigures(Volume):
     outcomes: dict[str, int]
+    found_nothing: int  # Of those that are `direct`, the lookups that came back empty.
     languages: dict[str, int]
     days: list[TurnDay]
 
@@ -73,6 +78,7 @@ async def turns(tx: Tx, days: int) -> TurnFigures:
     return TurnFigures(
         **vars(_volume(list(chain(*times.values())))),
         outcomes=dict(outcomes.most_common()),
+        found_nothing=await tx.value(_FOUND_NOTHING, since),
         languages=dict(languages.most_common()),
         days=[TurnDay(day=day, **vars(_volume(times[day]))) for day in _each(since, days)],
     )

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from models.contracts.turn import Ceiling, Outcome
 from models.tables.spend import LedgerEntry
 from models.tables.turns import Turn
+from tether.inbox.desk import staff_id
 from tether.plumbing.db import Tx
 from tether.plumbing.paging import Page
 from tether.plumbing.settings import Settings
@@ -23,6 +24,16 @@ VISIBLE = """
     ($1::text is null or (select owner_kind <> 'staff' or owner_id = $1
         from conversations where id = turns.conversation_id and tenant_id = turns.tenant_id))
 """
+# What the turn `asked` answers: one message, or all of a burst.
+PROMPT = """(
+    select coalesce(string_agg(text, e'\\n' order by number), '') from (
+        select number, role, text from messages
+        where conversation_id = asked.conversation_id and turn_id = asked.id
+        union
+        select number, role, text from messages
+        where conversation_id = asked.conversation_id and number = asked.number
+    ) said where role = 'user'
+)"""
 EXCERPT_CHARACTERS = 300
 
 
@@ -36,6 +47,7 @@ class TurnView(BaseModel):
     language: str | None
     evaluation: bool
     flagged: bool
+    found_nothing: bool
     cost_usd: Money
     ms: int | None
     created_at: datetime
@@ -61,10 +73,6 @@ class Inspection(TurnView):
     temporal_url: str | None
 
 
-def staff_id(caller: Caller) -> str | None:
-    return caller.owner.id if caller.owner else None
-
-
 async def listed(
     tx: Tx, caller: Caller, page: Page, outcome: Outcome | None, flagged: bool | None
 ) -> tuple[list[TurnView], str | None]:
@@ -73,7 +81,7 @@ async def listed(
         Turn,
         f"""
         select id, created_at, finished_at, conversation_id, number, outcome, ceiling, language,
-            evaluation, flagged, step, cost
+            evaluation, flagged, found_nothing, step, cost
         from turns where tenant_id = current_tenant() and merged_into is null
             and ($2::text is null or outcome = $2) and ($3::bool is null or flagged = $3)
             and {VISIBLE}
@@ -104,16 +112,8 @@ async def inspect(tx: Tx, caller: Caller, turn_id: UUID, settings: Settings) -> 
 async def _views(tx: Tx, turns: list[Turn]) -> list[TurnView]:
     """A burst's turn has all of its messages as its prompt, and a continuation its step."""
     records = await tx.records(
-        """
-        select owner_kind, owner_id, (
-            select coalesce(string_agg(text, e'\\n' order by number), '') from (
-                select number, role, text from messages
-                where conversation_id = asked.conversation_id and turn_id = asked.id
-                union
-                select number, role, text from messages
-                where conversation_id = asked.conversation_id and number = asked.number
-            ) said where role = 'user'
-        ) as prompt
+        f"""
+        select owner_kind, owner_id, {PROMPT} as prompt
         from unnest($1::uuid[], $2::uuid[], $3::int[])
             with ordinality asked (id, conversation_id, number, place)
         left join conversations on conversations.id = asked.conversation_id

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from tether.conversations.handoff import WITH_STAFF
-from tether.insights.turns import staff_id
+from tether.inbox.desk import staff_id
 from tether.plumbing.db import Tx
 from tether.tenancy.callers import Caller
 

@@ -47,12 +47,13 @@ async def _conversations(tx: Tx, customer_id: str) -> list[Entry]:
     ids = [conversation.id for conversation in conversations]
     parts = {
         "messages": await _messages(tx, ids),
+        "private_notes": await _private_notes(tx, ids),
         "turns": await _turns(tx, ids),
         "actions": await _actions(tx, ids),
         "events": await _events(tx, ids),
     }
     return [
-        ConversationView.of(each, for_staff=True).model_dump()
+        ConversationView.of(each, for_staff=True).model_dump(exclude={"assignee"})
         | {"note": each.note or []}
         | {name: part[each.id] for name, part in parts.items()}
         for each in conversations
@@ -66,6 +67,14 @@ async def _messages(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:
         (message.conversation_id, MessageView.of(message).model_dump(exclude={"author"}))
         for message in await tx.all(Message, query, ids)
     )
+
+
+async def _private_notes(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:
+    query = (
+        f"select conversation_id, id, text, created_at from private_notes {_WITHIN}"
+        " order by created_at"
+    )
+    return _grouped((note.pop("conversation_id"), note) for note in await _entries(tx, query, ids))
 
 
 async def _turns(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from models.tables.base import now
+from tether.inbox import search
 from tether.plumbing.db import Database, Tx
 from tether.privacy import erasure
 
@@ -17,9 +18,17 @@ _OVERDUE = """
     union
     (select tenant_id, conversation_id from events
         where created_at < $1 and conversation_id is not null order by created_at limit $2)
+    union
+    (select tenant_id, conversation_id from private_notes
+        where created_at < $1 order by created_at limit $2)
+    union
+    (select tenant_id, id from conversations
+        where rated_at < $1 and rating_comment is not null limit $2)
 """
-_TRIM_NOTE = """
-    update conversations set handoff_reason = case when handed_off_at >= $2 then handoff_reason end,
+_TRIM_CONVERSATION = """
+    update conversations set rating_comment = case when rated_at >= $2 then rating_comment end,
+        handoff_reason = case when coalesce(handed_off_at, waiting_since) >= $2
+            then handoff_reason end,
         note = (
             select jsonb_agg(entry) from jsonb_array_elements(note) entry
             where (entry->>'at')::timestamptz >= $2
@@ -72,10 +81,11 @@ async def _trim(tx: Tx, conversation_id: UUID, cutoff: datetime) -> bool:
         f"select exists (select from messages {mine} and created_at >= $2)", conversation_id, cutoff
     ):
         await erasure.actions(tx, [conversation_id], "tether", before=cutoff)
-        for table in ("turns", "messages", "events", "mail"):
+        for table in ("turns", "messages", "events", "mail", "reply_mail", "private_notes"):
             query = f"delete from {table} {mine} and created_at < $2"
             await tx.execute(query, conversation_id, cutoff)
-        await tx.execute(_TRIM_NOTE, conversation_id, cutoff)
+        await tx.execute(_TRIM_CONVERSATION, conversation_id, cutoff)
+        await search.unfile(tx, conversation_id)
     else:
         await erasure.conversations(tx, [conversation_id], "tether")
     return True

@@ -1,6 +1,8 @@
-"""The words of the mail that staff get, in the two languages that a pack may name."""
+"""The words of mail: to staff, in the two languages that a pack may name, and to guests."""
 
 from dataclasses import dataclass
+
+from tether.language.notice import Notice
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,12 @@ _LETTERS = {
     "handoff": {
         "en": Letter(
             "A customer is waiting for a person",
-            "A conversation was handed to staff. The assistant stays silent until you release it."
+            "A conversation was handed to staff, and waits for a reply."
             "\n\n{summary}\n\nRead it and reply here:\n\n{link}",
         ),
         "ka": Letter(
             "მომხმარებელი თანამშრომელს ელოდება",
-            "საუბარი თანამშრომლებს გადმოეცა. ასისტენტი არ უპასუხებს, სანამ საუბარს არ დაუბრუნებთ."
+            "საუბარი თანამშრომლებს გადმოეცა და პასუხს ელოდება."
             "\n\n{summary}\n\nწაიკითხეთ და უპასუხეთ აქ:\n\n{link}",
         ),
     },
@@ -59,6 +61,25 @@ _LETTERS = {
         ),
     },
 }
+_REPLY_SUBJECT = Notice(
+    en="{business}: A reply to your chat",
+    ka="{business}: პასუხი თქვენს მიმოწერაზე",
+    ru="{business}: Ответ в вашем чате",
+)
+_REPLY_FOOTER = Notice(
+    en="This address was left in a chat with {business}. To answer, go back to that chat."
+    " If it was not you, ignore this mail.",
+    ka="ეს მისამართი ჩატში დატოვეს ({business}). საპასუხოდ იმავე ჩატს დაუბრუნდით."
+    " თუ ეს თქვენ არ ყოფილხართ, წერილი უგულებელყავით.",
+    ru="Этот адрес оставили в чате ({business}). Чтобы ответить, вернитесь в тот же чат."
+    " Если это были не вы, не обращайте внимания на письмо.",
+)
+
+
+def reply(text: str, language: str, *, business: str) -> Letter:
+    """The address may be a stranger's, so it has no word of the guest's and no way to the chat."""
+    footer = _REPLY_FOOTER.say(language, business=business)
+    return Letter(_REPLY_SUBJECT.say(language, business=business), f"{text}\n\n-- \n{footer}")
 
 
 def write(

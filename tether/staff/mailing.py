@@ -4,6 +4,7 @@ import logging
 from datetime import timedelta
 from uuid import UUID
 
+from models.tables.inbox import ReplyMail
 from models.tables.staff import Mail
 from tether.packs import store as packs
 from tether.plumbing.db import Database, Tx
@@ -28,7 +29,32 @@ async def send_next(db: Database, smtp: Smtp, base_url: str, tenant_id: UUID) ->
         if to is None:
             return True
         letter = await _letter(tx, mail, base_url)
+    await _send(db, smtp, mail, to, letter)
+    return True
 
+
+async def send_next_reply(db: Database, smtp: Smtp, tenant_id: UUID) -> bool:
+    """To the address as it is now: its owner may have changed it or taken it back."""
+    async with db.tenant(tenant_id) as tx:
+        if (mail := await claim(tx, ReplyMail)) is None:
+            return False
+        addressed = await tx.records(
+            "select email, reply_language, text from messages"
+            " join conversations on conversations.id = conversation_id"
+            " where messages.id = $1 and email is not null",
+            mail.message_id,
+        )
+        if not addressed:
+            await tx.execute("delete from reply_mail where id = $1", mail.id)
+            return True
+        [(to, language, text)], tenant = addressed, await tenants.current(tx)
+    await _send(db, smtp, mail, to, letters.reply(text, language, business=tenant.name))
+    return True
+
+
+async def _send(
+    db: Database, smtp: Smtp, mail: Mail | ReplyMail, to: str, letter: letters.Letter
+) -> None:
     wait = None
     try:
         await smtp.send(mail.id, to, letter.subject, letter.text, SEND_SECONDS)
@@ -39,12 +65,12 @@ async def send_next(db: Database, smtp: Smtp, base_url: str, tenant_id: UUID) ->
         if not failure.final:
             wait = timedelta(seconds=min(2**mail.tries, LONGEST_WAIT_SECONDS))
 
-    async with db.tenant(tenant_id) as tx:
+    table = mail.__tablename__
+    async with db.tenant(mail.tenant_id) as tx:
         if wait:
-            await tx.execute("update mail set due_at = now() + $2 where id = $1", mail.id, wait)
+            await tx.execute(f"update {table} set due_at = now() + $2 where id = $1", mail.id, wait)
         else:
-            await tx.execute("delete from mail where id = $1", mail.id)
-    return True
+            await tx.execute(f"delete from {table} where id = $1", mail.id)
 
 
 async def _letter(tx: Tx, mail: Mail, base_url: str) -> letters.Letter:
@@ -67,4 +93,5 @@ async def _letter(tx: Tx, mail: Mail, base_url: str) -> letters.Letter:
 
 
 async def sweep(tx: Tx) -> None:
-    await tx.execute("delete from mail where created_at < now() - $1::interval", KEPT)
+    for table in ("mail", "reply_mail"):
+        await tx.execute(f"delete from {table} where created_at < now() - $1::interval", KEPT)

@@ -114,6 +114,7 @@ def _add_indexes() -> None:
     for table, name, column, condition in (
         ("conversations", "with_staff", "updated_at", with_staff),
         ("conversations", "resolved", "updated_at", "resolved_at IS NOT NULL"),
+        ("conversations", "assigned", "assignee", "assignee IS NOT NULL"),
         ("conversations", "rated", "rated_at", "rated_at IS NOT NULL"),
         ("conversations", "unfiled", "updated_at", "filed_number < last_number"),
         ("turns", "found_nothing", "created_at", "found_nothing"),
