@@ -10,6 +10,8 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from uuid import UUID
 
@@ -29,10 +31,13 @@ HISTORY = f"""
     set local enable_seqscan = off; -- Or foreign keys are checked by plans made for empty tables.
 
     insert into conversations (id, tenant_id, created_at, updated_at, session_id, owner_kind,
-        owner_id, last_number, language, reply_language, handed_off_at)
+        owner_id, last_number, language, reply_language, handed_off_at, filed_number,
+        was_answered, rating_score, rated_at)
     select gen_random_uuid(), current_tenant(), at, at, 'session-' || n, 'customer', n::text,
         {2 * TURNS_A_CONVERSATION}, (array['ka', 'ka', 'ka-Latn', 'en', 'ru'])[1 + n % 5], 'en',
-        case when n % 2500 = 0 then at end
+        case when n % 2500 = 0 then at end, {2 * TURNS_A_CONVERSATION}, n % 10 > 0,
+        case when n % 7 = 0 then 1 + n % 5 end,
+        case when n % 7 = 0 then at + interval '10 minutes' end
     from (
         select n, now() - interval '1 hour' - random() * interval '{DAYS - 1} days' as at
         from generate_series(1, {TURNS // TURNS_A_CONVERSATION}) n order by at
@@ -76,7 +81,7 @@ async def store_history(tx: Tx) -> tuple[UUID, UUID]:
 async def vacuum(database_url: str) -> None:
     """As autovacuum would have, long before a month's turns had gathered."""
     connection = await asyncpg.connect(database_url)
-    await connection.execute("vacuum analyze conversations, turns, messages, ledger")
+    await connection.execute("vacuum analyze")
     await connection.close()
 
 
@@ -89,36 +94,9 @@ async def measure(http: httpx2.AsyncClient, path: str, name: str) -> None:
     print(f"{name:42} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms")
 
 
-async def run(url: str, admin_key: str, database_url: str) -> None:
-    async with httpx2.AsyncClient(base_url=url, timeout=60, trust_env=False) as http:
-        new = {"name": "Benchmark", "plan": "scale"}
-        response = await http.post("/v1/admin/tenants", json=new, headers={"X-Api-Key": admin_key})
-        tenant = response.json()
-        async with open_database(database_url, 1) as db, db.tenant(UUID(tenant["id"])) as tx:
-            turn_id, conversation_id = await store_history(tx)
-        await vacuum(database_url)
-        (
-            await http.post("/v1/sign-in", json={"secret_key": tenant["secret_key"]})
-        ).raise_for_status()
-        print(f"{TURNS:,} turns in {DAYS} days, read through a sign-in:")
-        for path in (
-            "insights/turns?days=30",
-            "insights/spend?days=30",
-            "insights/unanswered?days=30",
-            "insights/waiting",
-            "usage",
-            "turns",
-            "turns?outcome=no_answer",
-            "turns?outcome=busy",
-            "turns/{turn}/inspection",
-            "conversations?status=open",
-            "conversations?status=handed_off",
-            "conversations/{conversation}",
-        ):
-            await measure(http, path.format(turn=turn_id, conversation=conversation_id), path)
-
-
-async def main() -> None:
+@asynccontextmanager
+async def signed_in() -> AsyncIterator[tuple[httpx2.AsyncClient, UUID, str]]:
+    """A new `tether up` with one tenant: its sign-in, its id, and the database's address."""
     with tempfile.TemporaryDirectory(prefix="tether-bench-") as folder:
         process = await asyncio.create_subprocess_exec(
             *(Path(sys.executable).with_name("tether"), "up", "--port", "0", "--data-dir", folder),
@@ -130,10 +108,42 @@ async def main() -> None:
             assert process.stdout
             await process.stdout.readuntil(b"Tether is running")
             local = dotenv_values(Path(folder, "local.env"))
-            await run(*(str(local[f"TETHER_{n}"]) for n in ("URL", "ADMIN_KEY", "DATABASE_URL")))
+            url, key, db = (str(local[f"TETHER_{n}"]) for n in ("URL", "ADMIN_KEY", "DATABASE_URL"))
+            async with httpx2.AsyncClient(base_url=url, timeout=60, trust_env=False) as http:
+                new = {"name": "Benchmark", "plan": "scale"}
+                made = await http.post("/v1/admin/tenants", json=new, headers={"X-Api-Key": key})
+                secret = {"secret_key": made.json()["secret_key"]}
+                (await http.post("/v1/sign-in", json=secret)).raise_for_status()
+                yield http, UUID(made.json()["id"]), db
         finally:
             process.terminate()
             await process.wait()
+
+
+async def main() -> None:
+    async with signed_in() as (http, tenant_id, database_url):
+        async with open_database(database_url, 1) as db, db.tenant(tenant_id) as tx:
+            turn_id, conversation_id = await store_history(tx)
+        await vacuum(database_url)
+        print(f"{TURNS:,} turns in {DAYS} days, read through a sign-in:")
+        for path in (
+            "insights/turns?days=30",
+            "insights/spend?days=30",
+            "insights/unanswered?days=30",
+            "insights/worth?days=30",
+            "insights/waiting",
+            "inbox",
+            "usage",
+            "turns",
+            "turns?outcome=no_answer",
+            "turns?outcome=busy",
+            "turns/{turn}/inspection",
+            "conversations?status=open",
+            "conversations?status=handed_off",
+            "conversations?resolved=true",
+            "conversations/{conversation}",
+        ):
+            await measure(http, path.format(turn=turn_id, conversation=conversation_id), path)
 
 
 if __name__ == "__main__":

@@ -32,10 +32,11 @@ SEED = f"""
         case when n > {RARE} and n % 10 = 5 then md5('1')::uuid else md5(n::text)::uuid end as home
     from generate_series({{first}}, {{last}}) n;
     insert into conversations (id, tenant_id, created_at, updated_at, session_id, owner_kind,
-        owner_id, last_number, reply_language, handed_off_at)
+        owner_id, last_number, reply_language, handed_off_at, filed_number)
     select id, tenant_id, at, at, 'session-' || n, 'customer', owner, 100 * n + 1, 'en',
-        case when rare and n > 1 then at end from seed;
-    update conversations set last_number = 100 * {{last}} + 1 where id = md5('1')::uuid;
+        case when rare and n > 1 then at end, 100 * n + 1 from seed;
+    update conversations set last_number = 100 * {{last}} + 1, filed_number = 100 * {{last}} + 1
+    where id = md5('1')::uuid;
     insert into turns (id, tenant_id, created_at, finished_at, conversation_id, number, deep,
         include_context, evaluation, delivery, catalog_version, pack_version, counted, outcome,
         language, cost, answer)

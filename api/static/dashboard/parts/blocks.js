@@ -1,7 +1,7 @@
 import { html } from "../html.js";
 import { t } from "../i18n.js";
-import { Action, numbered } from "./action.js";
-import { Outside } from "./basics.js";
+import { Action, numbered, titleOf } from "./action.js";
+import { Chips, Outside } from "./basics.js";
 
 function Block({ block, actions, later }) {
   switch (block.type) {
@@ -22,12 +22,14 @@ function Block({ block, actions, later }) {
       return html`<pre>${block.code}</pre>`;
     case "link":
       return html`<p><${Outside} url=${block.url}>${block.text}<//></p>`;
+    case "choices":
+      return html`<${Chips} items=${block.options.map(({ label }) => label)} />`;
     case "action": {
       // The block holds the status of when it was written, so it gives no buttons by itself.
       const action = actions.find(({ id }) => id === block.id);
       const isShownLater = later.some(({ blocks }) => blocks.some(({ id }) => id === block.id));
       if (action) return html`<${Action} action=${action} number=${block.number} isShownLater=${isShownLater} />`;
-      return html`<p class="action"><strong>${numbered(block.summary, block.number)}</strong></p>`;
+      return html`<p class="action"><strong>${numbered(titleOf(block), block.number)}</strong></p>`;
     }
     default:
       return html`<p>${block.text}</p>`;

@@ -104,6 +104,16 @@ export function Plot(props) {
   </div>`;
 }
 
+/** `figures` are [name, value, what it means]. One that is false is left out. */
+export function Headlines({ figures }) {
+  return html`<dl class="headlines">
+    ${figures.filter(Boolean).map(
+      ([name, value, meaning]) =>
+        html`<div class="card"><dt>${name}</dt><dd>${value}</dd>${meaning && html`<dd>${meaning}</dd>`}</div>`,
+    )}
+  </dl>`;
+}
+
 function Bar({ share, tone, label, value }) {
   return html`<li>
     <span>${label}</span>
@@ -114,7 +124,7 @@ function Bar({ share, tone, label, value }) {
 
 /** Parts of a whole. `counts` maps the codes that `labels` knows to their numbers. */
 export function Shares({ counts, labels, href }) {
-  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0) || 1;
   return html`<ul class="bars">
     ${Object.entries(counts).map(
       ([code, count]) => html`<${Bar}

@@ -1,13 +1,17 @@
+import { useRef } from "preact/hooks";
+import { get } from "../api.js";
 import { dateTime, duration } from "../format.js";
-import { useGet, useList } from "../hooks.js";
+import { useFresh, useGet, useList } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { actorName, ownerName, status } from "../labels.js";
-import { Action } from "../parts/action.js";
+import { Action, titleOf } from "../parts/action.js";
 import { Badge, Card, Empty, Facts, Loaded, Page, Table, When } from "../parts/basics.js";
+import { useHeld, useHold } from "../parts/steady.js";
 import { link } from "../route.js";
 
 const every = 3;
+const OPEN = ["pending", "executing", "unknown"];
 
 function Asked({ action }) {
   return html`<${Action} action=${action}>
@@ -18,22 +22,64 @@ function Asked({ action }) {
   <//>`;
 }
 
-function Queue({ query, empty }) {
-  return html`<${Loaded} from=${useList("actions", "actions", { query, every })} empty=${empty}>
-    ${(actions) => actions.map((action) => html`<${Asked} key=${action.id} action=${action} />`)}
-  <//>`;
+/** The cards as they are now, in their places, and after them any that have come. */
+async function refreshed(cards) {
+  const lists = ["status=pending&approval=staff", "status=unknown"].map((query) => get(`actions?${query}&limit=200`));
+  const waiting = (await Promise.all(lists)).flatMap(({ actions }) => actions.reverse());
+  const latest = (card) =>
+    waiting.find(({ id }) => id === card.id) ??
+    (OPEN.includes(card.status) ? get(`actions/${card.id}`).catch(unlessErased) : card);
+  const known = (await Promise.all(cards.map(latest))).filter(Boolean);
+  return [...known, ...waiting.filter(({ id }) => !known.some((card) => card.id === id))];
+}
+
+function unlessErased(error) {
+  if (error.status !== 404) throw error;
+}
+
+/** A card stays after its decision, to show what came of it and to keep the next one in its place. */
+function Queue() {
+  const cards = useRef([]);
+  const pace = (actions) => (actions.some(({ status: code }) => code === "executing") ? 1 : every);
+  const queue = useFresh("queue", () => refreshed(cards.current), pace);
+  const cleared = useRef(new Set());
+  const shown = queue.data?.filter(({ id }) => !cleared.current.has(id));
+  const finished = shown?.filter(({ status: code }) => !OPEN.includes(code)) ?? [];
+  cards.current = shown ?? [];
+
+  function clear() {
+    for (const { id } of finished) cleared.current.add(id);
+    queue.reload();
+  }
+  const calm = html`<${Card}><${Empty} icon="circle-check">${t("Nothing waits for approval.")}<//><//>`;
+  return html`<div class="stack">
+    <${Loaded} from=${{ ...queue, data: shown }} empty=${calm}>
+      ${(actions) => actions.map((action) => html`<${Asked} key=${action.id} action=${action} />`)}
+    <//>
+    ${shown?.length > 0 &&
+    html`<button class="more" disabled=${!finished.length} onClick=${clear}>${t("Clear those that are decided")}</button>`}
+  </div>`;
 }
 
 function History() {
+  const list = useList("actions", "actions", { every });
+  const hold = useHold();
+  const { rows } = useHeld(list.data, hold);
   const columns = [
-    [t("Action"), (action) => html`<a href=${link(`approvals/${action.id}`)}>${action.summary}</a>`],
-    [t("Asked by"), (action) => ownerName(action.owner)],
+    [
+      t("Action"),
+      (action) => html`
+        <a href=${link(`approvals/${action.id}`)} dir="auto">${titleOf(action)}</a>
+        <small>${ownerName(action.owner)} · <${When} at=${action.created_at} /></small>
+      `,
+    ],
     [t("Status"), (action) => html`<${Badge} of=${status} code=${action.status} />`],
-    [t("When"), (action) => html`<${When} at=${action.created_at} />`],
   ];
-  return html`<${Loaded} from=${useList("actions", "actions", { every })} empty=${null}>
-    ${(rows) => html`<${Card} title=${t("All actions")}><${Table} ...${{ rows, columns }} /><//>`}
-  <//>`;
+  return html`<div class="stack history">
+    <${Loaded} from=${{ ...list, data: rows }} empty=${null}>
+      ${() => html`<div ...${hold.watch}><${Card} title=${t("All actions")}><${Table} ...${{ rows, columns }} /><//></div>`}
+    <//>
+  </div>`;
 }
 
 function Attempt({ attempt: { number, status: code, http_status, result, created_at, finished_at } }) {
@@ -75,13 +121,10 @@ function Approval({ id }) {
 
 export function Approvals({ id }) {
   if (id) return html`<${Approval} id=${id} />`;
-  const calm = html`<${Card}><${Empty} icon="circle-check">${t("Nothing waits for approval.")}<//><//>`;
   return html`<${Page}
     title=${t("Approvals")}
     about=${t("The assistant only prepares changes. What you approve is sent exactly as shown.")}
   >
-    <${Queue} query=${{ status: "pending", approval: "staff" }} empty=${calm} />
-    <${Queue} query=${{ status: "unknown" }} empty=${null} />
-    <${History} />
+    <div class="columns lopsided"><${Queue} /><${History} /></div>
   <//>`;
 }

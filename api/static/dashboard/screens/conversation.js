@@ -3,14 +3,20 @@ import { get, listen, pause, post } from "../api.js";
 import { useListener } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
-import { actorName, languageName, ownerName } from "../labels.js";
-import { Icon, Loaded, When } from "../parts/basics.js";
-import { Blocks } from "../parts/blocks.js";
-import { Composer, Log } from "../parts/chat.js";
+import { languageName } from "../labels.js";
+import { Icon, Loaded } from "../parts/basics.js";
+import { Log } from "../parts/chat.js";
+import { Opens } from "../parts/dialog.js";
+import { explained } from "../parts/explained.js";
 import { Act } from "../parts/forms.js";
-import { link } from "../route.js";
+import { Assignee, Particulars } from "../parts/particulars.js";
+import { nameOf } from "../parts/people.js";
+import { Reply } from "../parts/reply.js";
+import { waited } from "../parts/spans.js";
+import { Timeline } from "../parts/timeline.js";
 
 const RECONNECT_SECONDS = 2;
+const MINUTE_MS = 60_000;
 
 function joined(earlier, later) {
   const repeated = new Set(later.map(({ id }) => id));
@@ -40,7 +46,7 @@ function useLive(id) {
 
   async function follow(signal) {
     try {
-      await listen("GET", `conversations/${id}`, { signal, onEvent });
+      await explained(listen("GET", `conversations/${id}`, { signal, onEvent }));
     } catch (refusal) {
       if (!signal.aborted) setError(refusal);
       if (refusal.status === 404) return;
@@ -63,67 +69,72 @@ function useLive(id) {
   return { data, error, reload, showEarlier };
 }
 
-function Message({ message, conversation }) {
-  const { role, author, turn_id: turnId } = message;
-  const speaker = {
-    user: ownerName(conversation.owner),
-    assistant: t("Assistant"),
-    staff: author ? actorName(author) : t("Staff"),
-    event: "Tether",
-  }[role];
-  const later = conversation.messages.filter(({ number }) => number > message.number);
-  return html`<div class="message ${role} ${role === "user" ? "near" : "far"}">
-    <${Blocks} of=${message} actions=${conversation.actions} later=${later} />
-    <small>
-      ${speaker} · <${When} at=${message.created_at} />
-      ${role === "assistant" && turnId && html` · <a href=${link(`turns/${turnId}`)}>${t("Inspect")}</a>`}
-    </small>
+function standing({ handed_off, resolved_at, staff_back_at }) {
+  if (resolved_at) return t("Resolved");
+  if (staff_back_at) return t("Out of hours: the assistant is helping");
+  return handed_off ? t("With staff") : t("With the assistant");
+}
+
+function Standing({ conversation }) {
+  const { language, waiting_since: since } = conversation;
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick((last) => last + 1), MINUTE_MS);
+    return () => clearInterval(timer);
+  }, []);
+  const parts = [standing(conversation), since && waited(since), language && languageName(language)];
+  return html`<small class="clipped" role="status">${parts.filter(Boolean).join(" · ")}</small>`;
+}
+
+/** Each step keeps its place and only turns itself off, so a second click cannot undo the first. */
+function Steps({ conversation, team }) {
+  const { id, resolved_at: resolvedAt } = conversation;
+  const step = (what, label, isPossible, kind) => html`<fieldset disabled=${!isPossible}>
+    <${Act} class=${isPossible ? kind : null} label=${label} run=${() => explained(post(`conversations/${id}/${what}`))} />
+  </fieldset>`;
+  return html`<div class="steps">
+    <${Assignee} ...${{ conversation, team }} />
+    ${resolvedAt ? step("reopen", t("Reopen"), true) : step("handoff", t("Take over"), !conversation.taken_over, "primary")}
+    ${step("release", t("Release to the assistant"), conversation.handed_off)}
+    ${step("resolve", t("Resolve"), !resolvedAt)}
   </div>`;
 }
 
-function Heading({ conversation }) {
-  const { id, owner, language, handed_off: isHandedOff, handoff_reason: reason } = conversation;
-  const change = (to) => () => post(`conversations/${id}/${to}`);
-  return html`<div class="heading">
-    <a class="button quiet phone-only" href=${link("inbox")} aria-label=${t("Back")}>
-      <${Icon} name="arrow-left" />
-    </a>
-    <div class="grows">
-      <h2 class="clipped">${ownerName(owner)}</h2>
-      <small role="status">
-        ${isHandedOff ? t("With staff") : t("With the assistant")}
-        ${language && ` · ${languageName(language)}`}
-      </small>
+function Heading({ conversation, team, back }) {
+  return html`<header>
+    <div class="heading">
+      <a class="button quiet phone-only" href=${back} aria-label=${t("Back")}><${Icon} name="arrow-left" /></a>
+      <div class="grows">
+        <h2 class="clipped" dir="auto">${nameOf(conversation)}</h2>
+        <${Standing} conversation=${conversation} />
+      </div>
+      <${Opens} class="quiet" icon="info" label=${t("Details")} title=${nameOf(conversation)}>
+        ${() => html`<${Particulars} ...${{ conversation, team }} />`}
+      <//>
     </div>
-    ${isHandedOff
-      ? html`<${Act} label=${t("Release to the assistant")} run=${change("release")} />`
-      : html`<${Act} class="primary" label=${t("Take over")} run=${change("handoff")} />`}
-  </div>
-  ${reason &&
-  html`<p class="note info handoff" dir="auto" tabindex="0">${t("The assistant's reason: {reason}", { reason })}</p>`}`;
+    <${Steps} ...${{ conversation, team }} />
+  </header>`;
 }
 
-export function Conversation({ id }) {
+export function Conversation({ id, team, back }) {
   const live = useLive(id);
   return html`<${Loaded} from=${live}>
     ${(conversation) => html`
-      <${Heading} conversation=${conversation} />
-      <${Log}>
-        ${conversation.next_cursor &&
-        html`<${Act} class="more" label=${t("Show earlier messages")} run=${live.showEarlier} />`}
-        ${conversation.messages.map(
-          (message) => html`<${Message} key=${message.id} ...${{ message, conversation }} />`,
-        )}
-        ${conversation.open_turns.length > 0 &&
-        !conversation.handed_off &&
-        html`<small class="message far">${t("The assistant is answering…")}</small>`}
-      <//>
-      <${Composer}
-        name=${conversation.id}
-        label=${t("Write a reply")}
-        hint=${conversation.handed_off ? null : t("The assistant goes on answering until you take over.")}
-        send=${(text) => post(`conversations/${conversation.id}/messages`, { text })}
-      />
+      <${Heading} ...${{ conversation, team, back }} />
+      <div class="desk">
+        <div class="thread">
+          <${Log}>
+            ${conversation.next_cursor &&
+            html`<${Act} class="more" label=${t("Show earlier messages")} run=${live.showEarlier} />`}
+            <${Timeline} ...${{ conversation, team }} />
+            ${conversation.open_turns.length > 0 &&
+            (!conversation.handed_off || conversation.staff_back_at) &&
+            html`<small class="message far">${t("The assistant is answering…")}</small>`}
+          <//>
+          <${Reply} conversation=${conversation} />
+        </div>
+        <aside aria-label=${t("Details")}><${Particulars} ...${{ conversation, team }} /></aside>
+      </div>
     `}
   <//>`;
 }

@@ -1,13 +1,15 @@
+import { get, may } from "../api.js";
 import { dollars, duration, number, percent } from "../format.js";
-import { useGet } from "../hooks.js";
+import { useFresh, useGet } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { languageName, outcome } from "../labels.js";
 import { Card, Empty, Icon, Loaded, Page, Tabs } from "../parts/basics.js";
-import { Allowances, COLOURS, Plot, Shares } from "../parts/plots.js";
+import { Allowances, COLOURS, Headlines, Plot, Shares } from "../parts/plots.js";
 import { link } from "../route.js";
 import { Checklist } from "./checklist.js";
 import { Unanswered } from "./unanswered.js";
+import { Worth } from "./worth.js";
 
 const PERIODS = [7, 30, 90];
 const HANDLED = ["answered", "direct", "greeting", "preference", "action_decided"];
@@ -30,17 +32,15 @@ function Waiting({ waiting }) {
   </div>`;
 }
 
-function Headlines({ turns, spend }) {
-  const handled = HANDLED.reduce((sum, code) => sum + (turns.outcomes[code] ?? 0), 0);
+function Volume({ turns, spend }) {
+  const handled = HANDLED.reduce((sum, code) => sum + (turns.outcomes[code] ?? 0), -turns.found_nothing);
   const headlines = [
     [t("Turns"), number(turns.turns)],
     [t("Handled by the assistant"), percent(handled / turns.turns)],
     [t("Typical answer time"), duration(turns.latency.p50_ms)],
-    [t("Spend"), spend ? dollars(spend.spend_usd) : "…"],
+    may("manage") && [t("Spend"), spend ? dollars(spend.spend_usd) : "…"],
   ];
-  return html`<dl class="headlines">
-    ${headlines.map(([name, value]) => html`<div class="card"><dt>${name}</dt><dd>${value}</dd></div>`)}
-  </dl>`;
+  return html`<${Headlines} figures=${headlines} />`;
 }
 
 function Daily({ title, days, children, ...plot }) {
@@ -101,23 +101,27 @@ function Plots({ turns, spend, usage }) {
   </div>`;
 }
 
+/** What only an admin may read. */
+const useManaged = (path) => useFresh(path, async () => (may("manage") ? get(path) : null), REFRESH.every).data;
+
 export function Overview({ query, waiting, session }) {
   const days = PERIODS.find((period) => period === Number(query.days)) ?? 30;
   const figures = useGet(`insights/turns?days=${days}`, REFRESH);
-  const spend = useGet(`insights/spend?days=${days}`, REFRESH).data;
-  const usage = useGet("usage", REFRESH).data;
+  const spend = useManaged(`insights/spend?days=${days}`);
+  const usage = useManaged("usage");
   const tabs = PERIODS.map((n) => [link("overview", { days: n }), t("{n} days", { n }), n === days]);
 
   return html`<${Page} title=${t("Overview")} actions=${html`<${Tabs} label=${t("Period")} tabs=${tabs} />`}>
     <${Waiting} waiting=${waiting} />
-    <${Checklist} tenant=${session.tenant} />
+    ${may("manage") && html`<${Checklist} tenant=${session.tenant} />`}
     <${Loaded} from=${figures}>
       ${(turns) =>
         turns.turns
           ? html`
-              <${Headlines} turns=${turns} spend=${spend} />
-              <${Plots} turns=${turns} spend=${spend} usage=${usage} />
+              <${Worth} days=${days} />
               <${Unanswered} days=${days} />
+              <${Volume} turns=${turns} spend=${spend} />
+              <${Plots} turns=${turns} spend=${spend} usage=${usage} />
             `
           : html`<${Card}>
               <${Empty} icon="chart-column">

@@ -1,3 +1,4 @@
+import { may } from "../api.js";
 import { dateTime, dollars, duration, number } from "../format.js";
 import { useGet, useList } from "../hooks.js";
 import { html } from "../html.js";
@@ -7,6 +8,7 @@ import { Badge, Card, Empty, Facts, Icon, Loaded, Note, Page, Table, When } from
 import { Blocks } from "../parts/blocks.js";
 import { Explanation, Flagged } from "../parts/explanation.js";
 import { Field } from "../parts/forms.js";
+import { Mends } from "../parts/mend.js";
 import { go, link } from "../route.js";
 
 const DRAFT = -1; // In place of a version of the instructions.
@@ -16,6 +18,7 @@ function Result({ turn }) {
     ${turn.outcome && html`<${Badge} of=${outcome} code=${turn.outcome} />`}
     ${turn.ms === null && html`<${Badge} of=${status} code="executing" />`}
     ${turn.ceiling && html`<${Badge} of=${ceiling} code=${turn.ceiling} />`}
+    ${turn.found_nothing && html`<span class="badge warn">${t("Found nothing")}</span>`}
     ${turn.flagged && html`<${Flagged} />`}
     ${turn.evaluation && html`<span class="badge plain">${t("Evaluation")}</span>`}
   </span>`;
@@ -55,6 +58,7 @@ function Exchange({ turn }) {
         [t("Instructions version"), turn.instructions_version === DRAFT ? t("Draft") : turn.instructions_version],
       ]}
     />
+    ${turn.answer && may("manage") && html`<div class="row"><${Mends} turnId=${turn.id} /></div>`}
   <//>`;
 }
 
