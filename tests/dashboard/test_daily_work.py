@@ -19,6 +19,8 @@ async def test_an_unknown_is_resolved_and_a_request_rejected(desk, tenant, provi
     await desk.press("Approve", cards.filter(has=desk.page.locator("pre", has_text=str(2**53 + 1))))
     await desk.press("It happened")
 
+    await expect(cards.filter(has_text="Your system did it.")).to_have_count(1)
+    await desk.press("Clear those that are decided")
     await expect(cards).to_have_count(0)
     await expect(desk.main.locator("td .badge")).to_have_count(2)
     actions = ok(await tenant.get("/v1/actions"))["actions"]
@@ -26,7 +28,11 @@ async def test_an_unknown_is_resolved_and_a_request_rejected(desk, tenant, provi
     assert len(host.requests) == 1
 
 
-async def test_taking_over_silences_the_assistant_and_a_reply_is_never_lost(desk, tenant):
+async def test_taking_over_silences_the_assistant_and_a_reply_arrives_once(desk, tenant):
+    async def lose_the_response(route):
+        await route.fetch()
+        await route.abort()
+
     await tenant.customer().chat("Hello", "s")
     await desk.go("inbox")
     await desk.follow("Customer 7")
@@ -35,20 +41,24 @@ async def test_taking_over_silences_the_assistant_and_a_reply_is_never_lost(desk
     assert (await tenant.customer().chat("Anyone?", "s"))["meta"]["outcome"] == "handoff"
     await expect(desk.main.get_by_role("log")).to_contain_text("Anyone?")
 
-    await desk.page.route("**/messages", lambda route: route.abort(), times=1)
+    await desk.page.route("**/messages", lose_the_response, times=1)
     await desk.is_refused({"Write a reply": "I am here."}, "cannot be reached")
     await desk.page.reload()
     await desk.field("Write a reply").press("Enter")
 
-    await expect(desk.main.locator(".message.staff p")).to_have_text(["I am here."])
     await expect(desk.field("Write a reply")).to_be_empty()
+    await desk.submit({"Write a reply": "I am here."})  # Said twice on purpose.
+    await expect(desk.field("Write a reply")).to_be_empty()
+    messages = ok(await tenant.get("/v1/conversations/s"))["messages"]
+    assert [each["text"] for each in messages if each["role"] == "staff"] == ["I am here."] * 2
 
 
 async def test_a_refused_question_is_a_click_from_its_mend(desk, tenant):
     await tenant.register(tenant.tool())
     ok(await tenant.put("/v1/domain-pack", json={"prompts": {"scope": "strict"}}))
     question = "Is there parking for bicycles?"
-    assert (await tenant.chat(question))["meta"]["outcome"] == "out_of_scope"
+    for asked in ("Do you sell wombats?", question):
+        assert (await tenant.chat(asked))["meta"]["outcome"] == "out_of_scope"
     await desk.go("overview?days=7")
     await desk.follow("Teach its words")
     await expect(desk.card("Try a message")).to_contain_text("Out of scope")
@@ -56,11 +66,15 @@ async def test_a_refused_question_is_a_click_from_its_mend(desk, tenant):
     await expect(desk.card("Try a message")).to_contain_text("get_order")
 
     await desk.page.go_back()
-    await desk.follow("Write an answer")
-    await desk.submit({"Answer": "Yes, in the yard."})
-    await expect(desk.row(question)).to_contain_text("Ready")
-    await desk.submit({"Question": "bicycle parking"})
-    await expect(desk.card("Try a search")).to_contain_text("Yes, in the yard.")
+    await expect(desk.card("Questions to mend").locator(".asked")).to_have_text(["Do you sell wombats?"])
+    await desk.press("Write an answer")
+    await desk.submit({"Answer": "Only on Fridays."})
+    await expect(desk.card("Questions to mend")).to_contain_text("Nothing is left to mend.")
+
+    await desk.go("knowledge")
+    await expect(desk.row("wombats")).to_contain_text("Ready")
+    await desk.submit({"Question": "wombat"})
+    await expect(desk.card("Try a search")).to_contain_text("Only on Fridays.")
 
 
 async def test_the_playground_evaluates_as_a_customer_and_explains(desk, shop, provider, host):

@@ -60,6 +60,7 @@ async def test_actions_have_numbers_one_set_of_buttons_and_a_reason(desk, tenant
     await expect(cards.get_by_role("button", name="Approve")).to_have_count(2)
     await desk.press("Approve")
     await expect(cards.last).to_contain_text("Reason: It has shipped.")
+    await expect(desk.toast.locator(".bad")).to_contain_text("did not do this")
 
 
 async def test_the_scope_is_chosen_on_the_packs_form(desk, tenant):
