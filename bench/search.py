@@ -13,7 +13,7 @@ from itertools import accumulate
 from uuid import UUID, uuid4
 
 from bench.dashboard import measure, signed_in, vacuum
-from tether.inbox import search
+from tether.inbox import filing
 from tether.language.notice import Notice
 from tether.plumbing.db import Database, open_database
 
@@ -36,6 +36,10 @@ _MESSAGES = """
     select gen_random_uuid(), current_tenant(), id, n, n, (array['assistant', 'user'])[1 + n % 2],
         text, '[]'
     from unnest($1::uuid[], $2::int[], $3::text[]) said (id, n, text)
+"""
+_MEGABYTES = """
+    select (pg_total_relation_size('conversation_terms')
+        + pg_total_relation_size('term_postings')) >> 20
 """
 
 
@@ -82,12 +86,13 @@ async def file_all(db: Database, tenant_id: UUID) -> None:
         await tx.execute("update conversations set filed_number = 0")
     began, is_left = time.perf_counter(), True
     while is_left:
-        await search.file_backlog(db)
+        await filing.file_backlog(db)
         async with db.tenant(tenant_id) as tx:
             is_left = await tx.value("select true from conversations where filed_number = 0")
     async with db.tenant(tenant_id) as tx:
-        size = await tx.value("select pg_total_relation_size('conversation_terms') >> 20")
-    print(f"{CONVERSATIONS:,} conversations filed in {time.perf_counter() - began:.0f} s: {size} MB")
+        size = await tx.value(_MEGABYTES)
+    seconds = time.perf_counter() - began
+    print(f"{CONVERSATIONS:,} conversations were filed in {seconds:.0f} s, and take {size} MB")
 
 
 async def main() -> None:

@@ -8,7 +8,7 @@ from tether.actions import allowances, execution
 from tether.actions import store as actions
 from tether.context import snapshot
 from tether.events import log as events
-from tether.inbox import search
+from tether.inbox import filing
 from tether.plumbing.db import Database
 from tether.plumbing.errors import NotFound
 from tether.plumbing.tasks import for_each
@@ -46,4 +46,4 @@ async def sweep(db: Database) -> None:
     async with db.system() as tx:
         for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
             await subject.sweep(tx)
-    await search.file_backlog(db)
+    await filing.file_backlog(db)

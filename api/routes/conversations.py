@@ -13,8 +13,7 @@ from api.context import Paged, Shared
 from models.tables.conversations import Conversation
 from tether.conversations import store
 from tether.conversations.views import ConversationView, Status
-from tether.inbox import guests, listing, transcript
-from tether.inbox.search import file_latest
+from tether.inbox import filing, guests, listing, transcript
 from tether.inbox.transcript import StaffTranscript, Transcript
 from tether.plumbing.db import Tx
 from tether.plumbing.paging import Page
@@ -58,7 +57,7 @@ async def list_conversations(
         search=search.strip(),
     )
     if wanted.search:
-        await file_latest(services.db, caller.tenant.id)
+        await filing.file_latest(services.db, caller.tenant.id)
     async with services.db.tenant(caller.tenant.id) as tx:
         conversations, cursor = await listing.listed(tx, caller, page, wanted)
     return ConversationPage(conversations=conversations, next_cursor=cursor)

@@ -45,6 +45,12 @@ class Conversation(TenantRow, table=True):
             postgresql_where=text("rated_at IS NOT NULL"),
         ),
         Index(
+            "conversations_filed_idx",
+            "tenant_id",
+            "search_number",
+            postgresql_where=text("search_number IS NOT NULL"),
+        ),
+        Index(
             "conversations_unfiled_idx",
             "tenant_id",
             "updated_at",
@@ -62,6 +68,7 @@ class Conversation(TenantRow, table=True):
     last_number: int = 0
     read_number: int = 0  # The last message that the owner has seen.
     filed_number: int = 0  # The last message whose words a search finds.
+    search_number: int | None = None  # Its place in the tenant's index, once it is filed.
     language: str | None = None  # Of the last message that had one.
     reply_language: str = "en"
     # A handoff has one of these two. Out of hours it is the second, until someone takes over.

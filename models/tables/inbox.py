@@ -1,9 +1,9 @@
 from uuid import UUID
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import ARRAY, Column, Index, Integer, Text, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from models.tables.base import TenantRow, belongs_to
+from models.tables.base import TenantRow, belongs_to, tenant_key
 from models.tables.events import Outgoing
 
 
@@ -31,15 +31,24 @@ class SavedReply(TenantRow, table=True):
 
 
 class ConversationTerms(SQLModel, table=True):
-    """What a search finds a conversation by: its terms, each between spaces."""
+    """The terms that a conversation is filed under, by which it is taken out again."""
 
     __tablename__ = "conversation_terms"
-    __table_args__ = (belongs_to("conversations", "conversation_id"), Index(None, "tenant_id"))
+    __table_args__ = (belongs_to("conversations", "conversation_id"),)
 
     conversation_id: UUID = Field(primary_key=True)
     tenant_id: UUID = Field(primary_key=True)
-    said: str
-    noted: str  # In private notes, which a guest's search must not betray.
+    terms: str  # With spaces between them.
+
+
+class TermPosting(SQLModel, table=True):
+    __tablename__ = "term_postings"
+
+    tenant_id: UUID = tenant_key()
+    # In the order of their bytes, the terms that share a beginning lie together.
+    term: str = Field(sa_column=Column(Text(collation="C"), primary_key=True))
+    block: int = Field(primary_key=True)
+    numbers: list[int] = Field(sa_type=ARRAY(Integer))  # Conversations' `search_number`.
 
 
 class ReplyMail(Outgoing, table=True):

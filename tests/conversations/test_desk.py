@@ -105,15 +105,15 @@ async def test_a_note_is_deleted_by_its_author_or_an_admin(shop):
     await shop.customer().chat("Hello", "s")
     for name in ("ana", "gio"):
         await member(shop, name)
-    notes = [await do(shop.staff("ana"), "notes", text="Quoll") for _ in range(2)]
+    notes = [await do(shop.staff("ana"), "notes", text="Ladle") for _ in range(2)]
     first, second = (f"/v1/notes/{note['id']}" for note in notes)
-    assert await sessions(shop, search="quoll") == ["s"]
+    assert await sessions(shop, search="ladle") == ["s"]
 
     assert refusal(await shop.staff("gio").delete(first)) == (403, "forbidden")
     ok(await shop.staff("ana").delete(first))
     ok(await shop.delete(second))
 
-    assert (await read(shop))["private_notes"] == await sessions(shop, search="quoll") == []
+    assert (await read(shop))["private_notes"] == await sessions(shop, search="ladle") == []
 
 
 async def test_a_customers_name_comes_from_their_token_and_changes_nothing_else(shop):

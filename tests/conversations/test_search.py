@@ -1,8 +1,10 @@
+import asyncio
+
 import pytest
 
 from tests.conversations.desk import do, listed, sessions
 from tests.product import ok
-from tether.inbox import listing, search
+from tether.inbox import filing, search
 
 SAID = {
     "georgian": "ჩემი შეკვეთა დაზიანებული მოვიდა",
@@ -40,11 +42,11 @@ async def talked(tether, stack):
         ("%_'\\", []),
     ],
 )
-@pytest.mark.parametrize("few_matches", [0, listing.FEW_MATCHES])
+@pytest.mark.parametrize("few_matches", [0, search.FEW_MATCHES])
 async def test_a_conversation_is_found_by_all_of_the_words(
     talked, monkeypatch, typed, found, few_matches
 ):
-    monkeypatch.setattr(listing, "FEW_MATCHES", few_matches)
+    monkeypatch.setattr(search, "FEW_MATCHES", few_matches)
     assert await sessions(talked, search=typed) == found
 
 
@@ -59,13 +61,33 @@ async def test_a_search_is_paged_shows_its_match_and_keeps_to_the_callers_own(ta
 async def test_the_reconciler_files_a_backlog_and_later_words_join_the_earlier(
     tether, shop, monkeypatch
 ):
-    monkeypatch.setattr(search, "BATCH", 1)
+    monkeypatch.setattr(filing, "BATCH", 1)
     for session in "abc":
-        await shop.customer().chat("Hello wombat", session)
-    assert await sessions(shop, search="wombat") == ["c"]
+        await shop.customer().chat("Hello teapot", session)
+    assert await sessions(shop, search="teapot") == ["c"]
 
-    await search.file_backlog(tether.services.db)
-    await do(shop.staff(), "messages", "a", text="Numbat")
+    await filing.file_backlog(tether.services.db)
+    await do(shop.staff(), "messages", "a", text="Saucer")
 
-    assert await sessions(shop, search="wombat") == ["a", "c", "b"]
-    assert await sessions(shop, search="wombat numbat") == ["a"]
+    assert await sessions(shop, search="teapot") == ["a", "c", "b"]
+    assert await sessions(shop, search="teapot saucer") == ["a"]
+
+
+async def test_filing_races_with_notes_and_erasure_and_keeps_what_is_left(tether, shop, sql):
+    names = [f"s{number}" for number in range(8)]
+    for name in names:
+        await shop.customer(name).chat("Hello teapot", name)
+
+    async def work(name, is_erased):
+        await sessions(shop, search="teapot")
+        await do(shop.staff(), "notes", name, text="ladle" if is_erased else "saucer")
+        await filing.file_latest(tether.services.db, shop.id)
+        if is_erased:
+            ok(await shop.delete(f"/v1/customers/{name}"))
+
+    await asyncio.gather(*(work(name, place >= 4) for place, name in enumerate(names)))
+
+    assert sorted(await sessions(shop, search="teapot saucer")) == names[:4]
+    query = "select term, cardinality(numbers) from term_postings where tenant_id = $1"
+    filed = dict(await sql.fetch(query, shop.id))
+    assert (filed["teapot"], filed["#saucer"], filed.get("#ladle")) == (4, 4, None)

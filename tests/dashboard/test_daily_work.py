@@ -57,7 +57,7 @@ async def test_a_refused_question_is_a_click_from_its_mend(desk, tenant):
     await tenant.register(tenant.tool())
     ok(await tenant.put("/v1/domain-pack", json={"prompts": {"scope": "strict"}}))
     question = "Is there parking for bicycles?"
-    for asked in ("Do you sell wombats?", question):
+    for asked in ("Do you sell teapots?", question):
         assert (await tenant.chat(asked))["meta"]["outcome"] == "out_of_scope"
     await desk.go("overview?days=7")
     await desk.follow("Teach its words")
@@ -66,14 +66,16 @@ async def test_a_refused_question_is_a_click_from_its_mend(desk, tenant):
     await expect(desk.card("Try a message")).to_contain_text("get_order")
 
     await desk.page.go_back()
-    await expect(desk.card("Questions to mend").locator(".asked")).to_have_text(["Do you sell wombats?"])
+    await expect(desk.card("Questions to mend").locator(".asked")).to_have_text(
+        ["Do you sell teapots?"]
+    )
     await desk.press("Write an answer")
     await desk.submit({"Answer": "Only on Fridays."})
     await expect(desk.card("Questions to mend")).to_contain_text("Nothing is left to mend.")
 
     await desk.go("knowledge")
-    await expect(desk.row("wombats")).to_contain_text("Ready")
-    await desk.submit({"Question": "wombat"})
+    await expect(desk.row("teapots")).to_contain_text("Ready")
+    await desk.submit({"Question": "teapot"})
     await expect(desk.card("Try a search")).to_contain_text("Only on Fridays.")
 
 

@@ -76,7 +76,7 @@ async def test_an_agents_day(tenant, provider, open_page):
     await desk.field("Search conversations").fill("operatori")
     await expect(desk.main.locator(".threads li")).to_contain_text(["ოპერატორთან"])
     await desk.press("Details")
-    await desk.dialog.get_by_role("link", name="Staff decide.").click()
+    await desk.dialog.get_by_role("link", name="Refund my order 1").click()
     await expect(desk.main.get_by_role("log")).to_contain_text("Refund my order 1")
     assert refused == []
     assert "regular" not in str(await read(tenant.customer()))

@@ -90,7 +90,7 @@ async def test_a_burst_is_listed_whole(start, provider):
 
 async def test_a_question_leaves_the_list_however_it_is_mended(shop, provider):
     ok(await shop.put("/v1/domain-pack", json={"prompts": {"scope": "strict"}}))
-    taught, written, marked = "Is there parking?", "Do you sell wombats?", UNRELATED
+    taught, written, marked = "Is there parking?", "Do you sell teapots?", UNRELATED
     turn_ids = [(await shop.chat(each))["turn_id"] for each in (marked, marked, taught, written)]
     assert len(await to_mend(shop)) == 3
 

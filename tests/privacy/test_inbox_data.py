@@ -38,7 +38,7 @@ async def test_it_is_exported_without_naming_staff_and_then_erased(tenant, worke
     assert exported["rating"] == {"score": 2, "comment": "potoroocomment"}
     assert [note["text"] for note in exported["private_notes"]] == ["potoroonoted"]
     assert '"ana"' not in response.text
-    assert await holding("potoroo") >= {"conversations", "private_notes", "conversation_terms"}
+    assert await holding("potoroo") >= {"conversations", "private_notes", "term_postings"}
 
     ok(await tenant.delete("/v1/customers/7"))
 

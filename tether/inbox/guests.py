@@ -8,17 +8,18 @@ from uuid import UUID
 
 from pydantic import Field, StrictInt, StringConstraints
 
-from tether.conversations import store
-from tether.inbox import search
+from tether.inbox import filing
 from tether.plumbing import changes
 from tether.plumbing.db import Tx
 from tether.plumbing.shape import Shape
 from tether.staff.email import Email
 
-UNREAD = """(
-    select count(*) from messages
-    where conversation_id = conversations.id and number > read_number and role in ('staff', 'event')
-)"""
+_UNREAD = """
+    select id, (
+        select count(*) from messages where conversation_id = conversations.id
+            and number > read_number and role in ('staff', 'event')
+    ) from conversations where id = any($1)
+"""
 
 
 class ReadMark(Shape):
@@ -58,13 +59,11 @@ async def rate(tx: Tx, conversation_id: UUID, rating: NewRating) -> None:
 
 async def leave_address(tx: Tx, conversation_id: UUID, address: Address) -> None:
     """It may be a stranger's, so nothing is sent to it until a member of staff replies."""
-    await store.lock(tx, conversation_id)
     query = "update conversations set email = $2 where id = $1"
     await tx.execute(query, conversation_id, address.email)
-    await search.unfile(tx, conversation_id)
+    await filing.refile(tx, conversation_id)
     await changes.announce(tx, conversation_id)
 
 
 async def unread(tx: Tx, conversation_ids: list[UUID]) -> dict[UUID, int]:
-    query = f"select id, {UNREAD} from conversations where id = any($1)"
-    return {each: count for each, count in await tx.records(query, conversation_ids)}  # noqa: C416
+    return {each["id"]: each["count"] for each in await tx.records(_UNREAD, conversation_ids)}

@@ -1,7 +1,7 @@
 """Lists of conversations: a guest's own, or the inbox."""
 
-from itertools import chain
 from typing import Annotated
+from uuid import UUID
 
 from pydantic import Field
 
@@ -15,9 +15,6 @@ from tether.plumbing.paging import Page
 from tether.plumbing.shape import Shape
 from tether.tenancy.callers import Caller
 from tether.tenancy.owners import OwnerKind
-
-# Up to so many matches are fetched by id. More are so common that the newest are soon found.
-FEW_MATCHES = 5_000
 
 Words = Annotated[str, Field(max_length=500)]
 
@@ -45,6 +42,7 @@ class Filter(Shape):
 
 class Listed(ConversationView):
     last_message: MessageView | None
+    last_question: MessageView | None  # The last that its owner wrote.
     unread: int  # By its owner.
     match: MessageView | None  # In a search, a message that has a word that was sought.
 
@@ -55,7 +53,8 @@ async def listed(
     """The most recently active first."""
     for_staff = caller.may("oversee")
     sought = terms.sought(wanted.search) if wanted.search else None
-    arguments = [
+    query = _WANTED
+    arguments: list[object] = [
         wanted.status,
         wanted.owner_kind,
         wanted.owner_id,
@@ -66,48 +65,38 @@ async def listed(
         wanted.assigned if for_staff else None,
         wanted.resolved,
     ]
-    found, more = ("", []) if sought is None else await _found(tx, sought, 10, for_staff)
-    conversations, cursor = await page.of(
-        tx, Conversation, _WANTED + found, *arguments, *more, by="updated_at"
-    )
+    if sought is not None:
+        found, numbers = await search.condition(
+            tx, sought, len(arguments) + 1, with_notes=for_staff
+        )
+        query, arguments = f"{query} and {found}", [*arguments, numbers]
+    conversations, cursor = await page.of(tx, Conversation, query, *arguments, by="updated_at")
     ids = [conversation.id for conversation in conversations]
-    latest = await tx.all(
-        Message,
-        "select last.* from unnest($1::uuid[]) listed (id), lateral (select * from messages"
-        " where conversation_id = listed.id order by number desc limit 1) last",
-        ids,
-    )
-    last = {message.conversation_id: message_view(message, caller) for message in latest}
+    last, asked = await _last(tx, ids, "true"), await _last(tx, ids, "role = 'user'")
     unread = await guests.unread(tx, ids)
     matches = await search.matching(tx, ids, sought) if sought else {}
+
+    def shown(message: Message | None) -> MessageView | None:
+        return message_view(message, caller) if message else None
+
     return [
         Listed.of(
             each,
             for_staff=for_staff,
-            last_message=last.get(each.id),
+            last_message=shown(last.get(each.id)),
+            last_question=shown(asked.get(each.id)),
             unread=unread.get(each.id, 0),
-            match=message_view(matches[each.id], caller) if each.id in matches else None,
+            match=shown(matches.get(each.id)),
         )
         for each in conversations
     ], cursor
 
 
-async def _found(
-    tx: Tx, sought: list[list[str]], place: int, for_staff: bool
-) -> tuple[str, list[object]]:
-    """A condition on conversations, and its arguments from `$place` on."""
-    pieces: list[object] = [*chain(*sought)]
-    if for_staff:  # A guest has few conversations, and must not set off a reading of everyone's.
-        has_them = search.condition(sought, 1, with_notes=True)
-        ids = await tx.value(
-            "select array(select conversation_id from conversation_terms"
-            f" where tenant_id = current_tenant() and {has_them} limit {FEW_MATCHES + 1})",
-            *pieces,
-        )
-        if len(ids) <= FEW_MATCHES:
-            return f"and id = any(${place})", [ids]
-    has_them = search.condition(sought, place, with_notes=for_staff)
-    return (
-        f"and (select {has_them} from conversation_terms where conversation_id = conversations.id)",
-        pieces,
+async def _last(tx: Tx, ids: list[UUID], condition: str) -> dict[UUID, Message]:
+    latest = await tx.all(
+        Message,
+        "select last.* from unnest($1::uuid[]) listed (id), lateral (select * from messages"
+        f" where conversation_id = listed.id and {condition} order by number desc limit 1) last",
+        ids,
     )
+    return {message.conversation_id: message for message in latest}

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from models.tables.inbox import PrivateNote
 from tether.conversations import store
-from tether.inbox import repeats, search
+from tether.inbox import filing, repeats
 from tether.plumbing import changes
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict, Forbidden, NotFound
@@ -61,5 +61,5 @@ async def remove(tx: Tx, caller: Caller, note_id: UUID) -> None:
 
 
 async def _changed(tx: Tx, conversation_id: UUID) -> None:
-    await search.unfile(tx, conversation_id)
+    await filing.refile(tx, conversation_id)
     await changes.announce(tx, conversation_id)

@@ -63,7 +63,10 @@ async def _write(tx: Tx, query: str, wording: Wording, *more: object) -> SavedRe
         reply = await tx.first(SavedReply, query, wording.title, wording.text, *more)
     except UniqueViolationError:
         raise Conflict(
-            "title_taken", "A saved reply has this title. Choose another.", field="title", kind="taken"
+            "title_taken",
+            "A saved reply has this title. Choose another.",
+            field="title",
+            kind="taken",
         ) from None
     if reply is None:
         raise _unknown()

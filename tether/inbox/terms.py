@@ -5,6 +5,7 @@ marked, because folded English would confuse "cash" with "wash". A Georgian word
 several places, so its longest cuts are filed, and a search looks for what begins with the shortest.
 """
 
+import sys
 from functools import lru_cache
 
 from tether.language import georgian, words
@@ -14,6 +15,9 @@ MOST_WORDS = 8  # Of a search. The rest are not read.
 SHORTEST_PREFIX = 4
 DETECTED_CHARACTERS = 160
 GEORGIAN = "="
+PRIVATE = "#"  # Marks the terms of private notes, which a guest's search must not betray.
+
+Span = tuple[str, str]  # The terms from the first, and before the second.
 
 
 def of_text(text: str) -> set[str]:
@@ -28,15 +32,15 @@ def of_name(name: str) -> set[str]:
     return {term for token in words.tokens(name) for term in _terms(token, True)}
 
 
-def packed(terms: set[str]) -> str:
-    return f" {' '.join(sorted(terms))} " if terms else ""
-
-
-def sought(typed: str) -> list[list[str]]:
-    """For each word, what packed terms must hold: any one of these pieces of text."""
+def sought(typed: str) -> list[list[Span]]:
+    """For each word, where a term must lie to stand for it."""
     tokens = list(dict.fromkeys(words.tokens(typed)))
     telling = [token for token in tokens if not words.is_stop_word(token)] or tokens
-    return [_pieces(token) for token in telling[:MOST_WORDS]]
+    return [_spans(token) for token in telling[:MOST_WORDS]]
+
+
+def or_private(spans: list[Span]) -> list[Span]:
+    return [*spans, *((PRIVATE + first, PRIVATE + beyond) for first, beyond in spans)]
 
 
 @lru_cache(maxsize=16_384)
@@ -48,17 +52,21 @@ def _terms(token: str, may_be_georgian: bool) -> tuple[str, ...]:
     return marked if is_georgian else (words.stem(token.lower()), *marked)
 
 
-def _pieces(token: str) -> list[str]:
+def _spans(token: str) -> list[Span]:
     cuts = _cuts(token)
     cuts -= {cut for cut in cuts if _is_too_short(cut, cuts)}
     shortest = [cut for cut in sorted(cuts) if not cut.startswith(tuple(cuts - {cut}))]
-    marked = [f" {GEORGIAN}{cut}" for cut in shortest]
+    marked = [_beginning_with(GEORGIAN + cut) for cut in shortest]
     if georgian.is_georgian(token.lower()):
         return marked
     # A stem that is long enough also finds those that begin with it. A number finds only itself.
     stem = words.stem(token.lower())
     is_prefix = len(stem) >= SHORTEST_PREFIX and not stem.isdigit()
-    return [f" {stem}" if is_prefix else f" {stem} ", *marked]
+    return [_beginning_with(stem) if is_prefix else (stem, f"{stem} "), *marked]
+
+
+def _beginning_with(prefix: str) -> Span:
+    return prefix, prefix + chr(sys.maxunicode)
 
 
 def _is_too_short(cut: str, cuts: set[str]) -> bool:

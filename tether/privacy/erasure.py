@@ -11,6 +11,7 @@ from uuid import UUID
 
 import asyncpg
 
+from tether.inbox import filing
 from tether.knowledge.library import GLOBAL
 from tether.memory import preferences
 from tether.plumbing import changes
@@ -43,6 +44,7 @@ async def conversations(tx: Tx, ids: Sequence[UUID], actor: str) -> int:
     """With all that belongs to them, and so with all that is known of their visitors."""
     await tx.execute("select from conversations where id = any($1) order by id for update", ids)
     await actions(tx, ids, actor)
+    await filing.forget(tx, ids)
     erased = await tx.records(
         "delete from conversations where id = any($1) returning id, owner_kind, owner_id", ids
     )

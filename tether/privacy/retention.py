@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from models.tables.base import now
-from tether.inbox import search
+from tether.inbox import filing
 from tether.plumbing.db import Database, Tx
 from tether.privacy import erasure
 
@@ -85,7 +85,8 @@ async def _trim(tx: Tx, conversation_id: UUID, cutoff: datetime) -> bool:
             query = f"delete from {table} {mine} and created_at < $2"
             await tx.execute(query, conversation_id, cutoff)
         await tx.execute(_TRIM_CONVERSATION, conversation_id, cutoff)
-        await search.unfile(tx, conversation_id)
+        await filing.forget(tx, [conversation_id])
+        await filing.refile(tx, conversation_id)
     else:
         await erasure.conversations(tx, [conversation_id], "tether")
     return True

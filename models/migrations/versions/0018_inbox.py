@@ -54,7 +54,7 @@ def _add_columns() -> None:
     for kind, names in (
         (sa.String(), "owner_name email assignee rating_comment"),
         (MOMENT, "staff_back_at waiting_since resolved_at first_due_at first_reply_at rated_at"),
-        (sa.Integer(), "rating_score"),
+        (sa.Integer(), "rating_score search_number"),
         (sa.Boolean(), "was_answered"),
     ):
         for name in names.split():
@@ -81,13 +81,19 @@ def _add_tables() -> None:
         "conversation_terms",
         _required("conversation_id", sa.Uuid()),
         _required("tenant_id", sa.Uuid()),
-        _required("said", sa.String()),
-        _required("noted", sa.String()),
+        _required("terms", sa.String()),
         sa.PrimaryKeyConstraint("conversation_id", "tenant_id"),
         _of_a_conversation(),
     )
-    # Searches read these whole, so they stay in their rows, uncompressed, as far as they fit.
-    op.execute("alter table conversation_terms set (toast_tuple_target = 8160)")
+    op.create_table(
+        "term_postings",
+        _required("tenant_id", sa.Uuid()),
+        _required("term", sa.Text(collation="C")),
+        _required("block", sa.Integer()),
+        _required("numbers", sa.ARRAY(sa.Integer())),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("tenant_id", "term", "block"),
+    )
     op.create_table(
         "reply_mail",
         *_tenant_row(),
@@ -97,14 +103,13 @@ def _add_tables() -> None:
         _required("message_id", sa.Uuid()),
         _of_a_conversation(),
     )
-    isolate("private_notes", "saved_replies", "conversation_terms", "reply_mail")
+    isolate("private_notes", "saved_replies", "conversation_terms", "term_postings", "reply_mail")
 
 
 def _add_indexes() -> None:
     for table, *columns in (
         ("private_notes", "conversation_id"),
         ("private_notes", "created_at"),
-        ("conversation_terms", "tenant_id"),
         ("reply_mail", "conversation_id"),
         ("reply_mail", "tenant_id", "due_at"),
     ):
@@ -116,6 +121,7 @@ def _add_indexes() -> None:
         ("conversations", "resolved", "updated_at", "resolved_at IS NOT NULL"),
         ("conversations", "assigned", "assignee", "assignee IS NOT NULL"),
         ("conversations", "rated", "rated_at", "rated_at IS NOT NULL"),
+        ("conversations", "filed", "search_number", "search_number IS NOT NULL"),
         ("conversations", "unfiled", "updated_at", "filed_number < last_number"),
         ("turns", "found_nothing", "created_at", "found_nothing"),
     ):

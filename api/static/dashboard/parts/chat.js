@@ -63,6 +63,7 @@ export function Composer({ name, label, hint, send, class: kind = "", onSlash, c
     read: () => box.current.value,
     /** In place of the selection, or of everything. The browser's Undo takes it back. */
     write(text, { replaces } = {}) {
+      box.current.blur(); // A dialog gives back the focus as it closes, and not the caret.
       box.current.focus();
       if (replaces) box.current.select();
       document.execCommand("insertText", false, text);

@@ -43,7 +43,7 @@ function Others({ conversation: { id, owner } }) {
         ${rows.map(
           (each) => html`<li key=${each.id}>
             <a class="plain clipped" href=${link(`inbox/${each.id}`)} dir="auto">
-              ${each.last_message?.text.slice(0, 200) || "…"}
+              ${each.last_question?.text.slice(0, 200) || "…"}
             </a>
             <small><${When} at=${each.updated_at} /> ${each.rating && html`<${Stars} ...${each.rating} />`}</small>
           </li>`,

@@ -10,7 +10,7 @@ import { Badge, Card, Empty, Facts, Loaded, Page, Table, When } from "../parts/b
 import { useHeld, useHold } from "../parts/steady.js";
 import { link } from "../route.js";
 
-const every = 3;
+const every = (actions) => (actions.some(({ status: code }) => code === "executing") ? 1 : 3);
 const OPEN = ["pending", "executing", "unknown"];
 
 function Asked({ action }) {
@@ -40,8 +40,7 @@ function unlessErased(error) {
 /** A card stays after its decision, to show what came of it and to keep the next one in its place. */
 function Queue() {
   const cards = useRef([]);
-  const pace = (actions) => (actions.some(({ status: code }) => code === "executing") ? 1 : every);
-  const queue = useFresh("queue", () => refreshed(cards.current), pace);
+  const queue = useFresh("queue", () => refreshed(cards.current), every);
   const cleared = useRef(new Set());
   const shown = queue.data?.filter(({ id }) => !cleared.current.has(id));
   const finished = shown?.filter(({ status: code }) => !OPEN.includes(code)) ?? [];

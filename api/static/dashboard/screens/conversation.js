@@ -89,9 +89,10 @@ function Standing({ conversation }) {
 /** Each step keeps its place and only turns itself off, so a second click cannot undo the first. */
 function Steps({ conversation, team }) {
   const { id, resolved_at: resolvedAt } = conversation;
-  const step = (what, label, isPossible, kind) => html`<fieldset disabled=${!isPossible}>
-    <${Act} class=${isPossible ? kind : null} label=${label} run=${() => explained(post(`conversations/${id}/${what}`))} />
-  </fieldset>`;
+  const step = (what, label, isPossible, kind) =>
+    isPossible
+      ? html`<${Act} class=${kind} label=${label} run=${() => explained(post(`conversations/${id}/${what}`))} />`
+      : html`<button disabled>${label}</button>`;
   return html`<div class="steps">
     <${Assignee} ...${{ conversation, team }} />
     ${resolvedAt ? step("reopen", t("Reopen"), true) : step("handoff", t("Take over"), !conversation.taken_over, "primary")}

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { useGet, useList } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
+import { languageName } from "../labels.js";
 import { AlertChoices } from "../parts/alerts.js";
 import { Empty, Loaded, Tabs, When } from "../parts/basics.js";
 import { Stars } from "../parts/particulars.js";
@@ -18,11 +19,13 @@ const longestWaitFirst = (a, b) => !a.waiting_since - !b.waiting_since || new Da
 
 function Entry({ conversation, team, href, isOpen }) {
   const { waiting_since: waitingSince, assignee, rating, handoff_reason: reason } = conversation;
-  const shown = conversation.match ?? conversation.last_message;
+  const { match, last_message: last, last_question: question, language } = conversation;
+  const shown = match ?? (last?.role === "staff" ? last : (question ?? last));
   const speaker = { assistant: t("Assistant"), staff: t("Staff") }[shown?.role];
   const said = `${speaker ? `${speaker}: ` : ""}${shown?.text.slice(0, 200) ?? ""}`;
-  const isUnanswered = waitingSince && !conversation.taken_over && !conversation.match;
-  const state = waitingSince ? waited(waitingSince) : conversation.resolved_at && t("Resolved");
+  const isUnanswered = waitingSince && !conversation.taken_over && !match;
+  const calm = conversation.resolved_at ? t("Resolved") : language && languageName(language);
+  const state = waitingSince ? waited(waitingSince) : calm;
   return html`<li class=${conversation.isGone ? "gone" : null}>
     <a href=${href} aria-current=${isOpen} class=${waitingSince ? "awaiting" : null}>
       <strong class="clipped" dir="auto">${nameOf(conversation)}</strong>
