@@ -17,6 +17,7 @@ ICONS = """
     arrow-left book-open chart-column check circle-check code copy ellipsis external-link
     flask-conical git-branch inbox key-round languages log-out plus scan-search scroll-text
     send-horizontal shield-check sun-moon triangle-alert users webhook wrench x
+    bell clock info message-square-text sparkles
 """
 PACKAGES = {
     "eventsource-parser@3.1.1": ["dist/index.js"],

@@ -79,7 +79,7 @@ class CatalogView(BaseModel):
 
 
 def _view(version: int, tools: list[Tool]) -> CatalogView:
-    return CatalogView(version=version, tools=tools, warnings=catalog.warnings(tools))
+    return CatalogView(version=version, tools=tools, warnings=catalog.warnings(tools, tools))
 
 
 @router.get("")
@@ -99,14 +99,15 @@ async def replace_tools(
         return _view(await catalog.replace(tx, body.tools, caller.actor), body.tools)
 
 
-def _tool_view(tool: Tool) -> ToolView:
-    return ToolView(**dict(tool), warnings=catalog.warnings([tool]))
+def _tool_view(tool: Tool, tools: list[Tool]) -> ToolView:
+    return ToolView(**dict(tool), warnings=catalog.warnings([tool], tools))
 
 
 @router.get("/{name}")
 async def read_tool(name: str, caller: MayManage, services: Shared) -> ToolView:
     async with services.db.tenant(caller.tenant.id) as tx:
-        return _tool_view(catalog.find(await catalog.load(tx, caller.tenant.catalog_version), name))
+        tools = await catalog.load(tx, caller.tenant.catalog_version)
+    return _tool_view(catalog.find(tools, name), tools)
 
 
 @router.patch("/{name}")
@@ -120,7 +121,7 @@ async def edit_tool(
         catalog.check_names(tools, services.settings)
         await asyncio.to_thread(catalog.check_tool, edited, services.settings)
         await catalog.replace(tx, tools, caller.actor)
-    return _tool_view(edited)
+    return _tool_view(edited, tools)
 
 
 @router.delete("/{name}", status_code=204)

@@ -22,6 +22,7 @@ class Webhook(SQLModel, table=True):
 
     tenant_id: UUID = tenant_key()
     url: str
+    failing_since: datetime | None = None  # Of the first failure since the last success.
 
 
 class Event(Outgoing, table=True):

@@ -1,6 +1,7 @@
 from datetime import datetime
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import ARRAY, Index, Text, UniqueConstraint
+from sqlmodel import Field
 
 from models.tables.base import TenantRow
 
@@ -21,3 +22,4 @@ class Suggestion(TenantRow, table=True):
     source: str | None = None
     status: str = "pending"  # then accepted or dismissed
     decided_at: datetime | None = None
+    added_domains: list[str] | None = Field(default=None, sa_type=ARRAY(Text))

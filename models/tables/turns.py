@@ -30,6 +30,12 @@ class Turn(TenantRow, table=True):
         Index(None, "tenant_id", "created_at"),
         Index("turns_open_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
         Index("turns_flagged_idx", "tenant_id", "created_at", postgresql_where=text("flagged")),
+        Index(
+            "turns_found_nothing_idx",
+            "tenant_id",
+            "created_at",
+            postgresql_where=text("found_nothing"),
+        ),
         # The dashboard's figures are read from this alone, sparing the wide rows.
         Index(
             "turns_figures_idx",
@@ -57,6 +63,8 @@ class Turn(TenantRow, table=True):
     depth: int = 0  # How many continuations in a row end with this one.
     next_step: str | None = None  # For a continuation, once this turn's actions have run.
     flagged: bool = False  # Its answer has a claim that the model was not given.
+    found_nothing: bool = False  # It was a direct lookup, and came back empty.
+    mended: bool = False  # Staff have seen to its question.
     counted: bool = False  # Against the plan's quota.
     merged_into: UUID | None = None  # The later turn of a burst that answers for this one.
     finished_at: datetime | None = None

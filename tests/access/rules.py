@@ -32,7 +32,8 @@ _ROUTES = [
         OWNER,
         """
         POST /v1/actions/{action_id}/confirm, POST /v1/actions/{action_id}/reject,
-        DELETE /v1/preferences/{key}
+        DELETE /v1/preferences/{key}, POST /v1/conversations/{name}/read,
+        POST /v1/conversations/{name}/rating, POST /v1/conversations/{name}/email
         """,
     ),
     (
@@ -54,7 +55,9 @@ _ROUTES = [
         POST /v1/route, POST /v1/signing-secret/rotate, GET POST /v1/staff, GET PATCH /v1/tenant,
         POST /v1/tools/try,
         GET PUT /v1/tools, POST /v1/tools/import/mcp, POST /v1/tools/import/openapi,
-        GET /v1/turns, GET /v1/usage, GET PUT DELETE /v1/webhook
+        GET /v1/turns, GET /v1/usage, GET PUT DELETE /v1/webhook,
+        GET /v1/inbox, GET /v1/insights/worth, GET PUT DELETE /v1/opening-hours,
+        GET POST /v1/saved-replies, POST /v1/translations
         """,
     ),
     (
@@ -71,7 +74,11 @@ _ROUTES = [
         DELETE /v1/keys/{key_id}, POST /v1/keys/{key_id}/rotate,
         GET PUT DELETE /v1/knowledge/{document_id}, GET DELETE /v1/preview/{crawl_id},
         DELETE /v1/staff/{member_id}, GET PATCH DELETE /v1/tools/{name},
-        GET /v1/turns/{turn_id}/inspection
+        GET /v1/turns/{turn_id}/inspection, POST /v1/turns/{turn_id}/mend,
+        POST /v1/conversations/{name}/assign, POST /v1/conversations/{name}/resolve,
+        POST /v1/conversations/{name}/reopen, POST /v1/conversations/{name}/notes,
+        POST /v1/conversations/{name}/draft-reply, DELETE /v1/notes/{note_id},
+        PUT DELETE /v1/saved-replies/{reply_id}
         """,
     ),
     (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),

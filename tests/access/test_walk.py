@@ -94,7 +94,9 @@ async def test_a_route_lets_in_those_it_names_and_no_other(things, callers, meth
 
 
 async def test_no_list_shows_what_is_anothers(things, callers):
-    kinds = [path for _, path in RULES if "{" in path and "admin" not in path]
+    kinds = [
+        path for _, path in RULES if "{" in path and "admin" not in path and "/notes/" not in path
+    ]
     collections = {path.partition("}")[0] + "}" for path in kinds if "/versions/" not in path}
     ids = {
         value for path in sorted(collections) for value in (await things.parameters(path)).values()

@@ -39,7 +39,8 @@ class Things:
         if not (found := re.search(r"([\w-]+)/\{(\w+)\}", path)):
             return {}
         kind = "global_knowledge" if "/admin/knowledge" in path else found[1]
-        make = self.unknown_action if path.endswith("/resolve") else getattr(self, kind)
+        is_unknown = path == "/v1/actions/{action_id}/resolve"
+        make = self.unknown_action if is_unknown else getattr(self, kind.replace("-", "_"))
         return {found[2]: str(await make())}
 
     def body(self, path):
@@ -53,6 +54,18 @@ class Things:
             "/v1/chat": {"prompt": "Hello"},
             "/v1/context-sections": {"sections": [{"name": "me", "url": self.url("/me")}]},
             "/v1/conversations/{name}/messages": {"text": "Hello"},
+            "/v1/conversations/{name}/assign": {"assignee": None},
+            "/v1/conversations/{name}/email": {"email": "nino@shop.example"},
+            "/v1/conversations/{name}/notes": {"text": "A regular."},
+            "/v1/conversations/{name}/rating": {"score": 5},
+            "/v1/conversations/{name}/read": {"number": 1},
+            "/v1/opening-hours": {
+                "time_zone": "UTC",
+                "shifts": [{"day": "monday", "opens": "09:00", "closes": "18:00"}],
+            },
+            "/v1/saved-replies": {"title": uuid4().hex, "text": "Hello"},
+            "/v1/saved-replies/{reply_id}": {"title": uuid4().hex, "text": "Hello"},
+            "/v1/translations": {"text": "Hello", "language": "ka"},
             "/v1/credentials": {
                 "url": self.url(f"/{uuid4()}"),
                 "credential": {"type": "bearer", "token": "t"},
@@ -94,6 +107,13 @@ class Things:
 
     async def conversations(self):
         return (await self.owner.chat("Hello"))["session_id"]
+
+    async def notes(self):
+        path = f"/v1/conversations/{await self.conversations()}/notes"
+        return ok(await self.tenant.post(path, json={"text": "A regular."}))["id"]
+
+    async def saved_replies(self):
+        return await self._posted("/v1/saved-replies")
 
     async def turns(self):
         return (await self.owner.chat("Hello"))["turn_id"]

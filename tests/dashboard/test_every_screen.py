@@ -64,6 +64,7 @@ async def tour(tether, stack):
         "repository": ["h2"],
         "widget": [],
         "staff": ["td"],
+        "hours": [],
         "keys": [],
         "webhook": [],
         "audit": [],

@@ -5,6 +5,7 @@ from collections.abc import Coroutine
 from functools import partial
 
 from models.tables.events import Event, Outgoing
+from models.tables.inbox import ReplyMail
 from models.tables.staff import Mail
 from tether.events import webhook
 from tether.plumbing.changes import Changes
@@ -24,6 +25,7 @@ def deliver_forever(
     if settings.smtp_url:
         smtp = Smtp(settings.smtp_url.get_secret_value(), settings.mail_from)
         outboxes[Mail] = partial(mailing.send_next, db, smtp, settings.url)
+        outboxes[ReplyMail] = partial(mailing.send_next_reply, db, smtp)
 
     async def drain_all() -> None:
         async with asyncio.TaskGroup() as tasks:

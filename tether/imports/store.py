@@ -97,7 +97,8 @@ def _likeness(offer: Offer, row: LastImport, last: dict[str, Tool]) -> int:
 
 
 def _warnings(offer: Offer, merge: Merge, *, is_locked_out: bool) -> list[str]:
-    found = [*offer.warnings, *merge.warnings, *catalog.warnings(list(merge.imported.values()))]
+    of_tools = catalog.warnings([*merge.imported.values()], [*merge.catalog.values()])
+    found = [*offer.warnings, *merge.warnings, *of_tools]
     if is_locked_out:
         found.insert(0, f"The API asks for a credential, and none is stored for {offer.url}.")
     for operation, tool in merge.imported.items():

@@ -60,12 +60,13 @@ def check_url(url: str, *, allow_private: bool) -> None:
     try:
         host = parse_url(url).host
     except ValueError as error:
-        raise Invalid("invalid_url", str(error)) from None
+        raise Invalid("invalid_url", str(error), kind="not_a_url") from None
     if not allow_private and _is_plainly_private(host.rstrip(".")):
         raise Invalid(
             "invalid_url",
             "The URL leads to a private address. Use a public one, "
             "or have the operator set TETHER_ALLOW_PRIVATE_HOSTS=true.",
+            kind="private_url",
         )
 
 

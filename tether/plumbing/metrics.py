@@ -63,6 +63,9 @@ actions = _counter(
     "status",
     ("pending", "executing", "succeeded", "failed", "unknown", "rejected", "expired"),
 )
+webhook_attempts = _counter(
+    "webhook_attempts", "Requests to tenants' webhooks", "status", ("delivered", "failed")
+)
 chore_failures = Counter("tether_chore_failures", "Failed chores of the reconciler", ["chore"])
 
 # The API reads these from Postgres at each scrape, so they are true while no worker runs.

@@ -32,7 +32,7 @@ class Payer:
     """Whose budget a call comes out of, and what the ledger says it was for."""
 
     tenant: Tenant
-    purpose: Literal["answer", "embedding", "preferences"]
+    purpose: Literal["answer", "embedding", "preferences", "draft_reply", "translation"]
     turn_id: UUID | None = None
 
 

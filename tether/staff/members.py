@@ -74,8 +74,14 @@ async def role_of(db: Database, tenant_id: UUID, owner: Owner | None) -> Role | 
 
 async def remove(tx: Tx, member_id: UUID, actor: str) -> None:
     """Their sign-ins, links and unsent mail go with them."""
-    if not await tx.value("delete from staff where id = $1 returning true", member_id):
+    user_id = await tx.value("delete from staff where id = $1 returning user_id", member_id)
+    if user_id is None:
         raise _unknown()
+    await tx.execute(
+        "update conversations set assignee = null"
+        " where tenant_id = current_tenant() and assignee = $1",
+        user_id,
+    )
     await audit.record(tx, actor, "staff.removed", member_id)
 
 

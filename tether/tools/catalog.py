@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from pydantic import TypeAdapter
 
@@ -17,6 +17,13 @@ from tether.tools.schemas import check_schema
 from tether.tools.tool import Tool
 
 TOOLS = TypeAdapter(list[Tool])
+UNCHECKED = {
+    "read": (
+        "they can ask for anyone's data. Unless that is public, give it a `guard` such as"
+        " `result.customer_id == owner.id`"
+    ),
+    "write": "they can ask to change anyone's data. Give it a `lookup` of a read with a `guard`",
+}
 
 
 def check(tools: Sequence[Tool], settings: Settings) -> None:
@@ -53,19 +60,28 @@ def check_tool(tool: Tool, settings: Settings) -> None:
     checks.check_rules(tool)
 
 
-def warnings(tools: Sequence[Tool]) -> list[str]:
-    """What is allowed but is usually a mistake."""
-    return [f"`{tool.name}` {warning}" for tool in tools for warning in _warnings(tool)]
+def warnings(tools: Sequence[Tool], catalog: Sequence[Tool]) -> list[str]:
+    """What is allowed but is usually a mistake, in these tools of the catalog."""
+    confined = {tool.name for tool in catalog if tool.bind or tool.guard or tool.filter}
+    return [f"`{tool.name}` {warning}" for tool in tools for warning in _warnings(tool, confined)]
 
 
-def _warnings(tool: Tool) -> Iterator[str]:
-    # A signed call names its owner, so the host can check. These other calls do not.
-    is_blind = tool.rest or tool.mcp
-    if is_blind and not tool.bind and (guests := sorted({*tool.audience} - {"staff"})):
+def _checks_its_owner(tool: Tool, confined: Collection[str]) -> bool:
+    # A signed call names its owner, so the host can check. The other calls do not.
+    if tool.name in confined or not (tool.rest or tool.mcp):
+        return True
+    conditions = [rule.when for rule in tool.rules]
+    if tool.lookup:
+        conditions += tool.lookup.arguments.values()
+    is_looked_up = tool.lookup is not None and tool.lookup.tool in confined
+    return is_looked_up or any("owner.id" in each for each in conditions)
+
+
+def _warnings(tool: Tool, confined: Collection[str]) -> Iterator[str]:
+    if not _checks_its_owner(tool, confined) and (guests := sorted({*tool.audience} - {"staff"})):
         yield (
             f"is open to {' and '.join(f'{guest}s' for guest in guests)} and binds nothing, so"
-            " they can ask for anyone's data. Unless that is public, `bind` the parameter that"
-            " names the customer."
+            f" {UNCHECKED[tool.kind]}, or `bind` the parameter that names the customer."
         )
     for name in checks.unknown_arguments(tool):
         yield f"has an expression with `arguments.{name}`, which is not one of its parameters."

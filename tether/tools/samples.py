@@ -36,7 +36,9 @@ async def fetch(
         message = f"The arguments do not fit the tool: {problems}."
         raise Invalid("invalid_arguments", message, field="arguments", reason=problems)
     call = uuid4()
-    invocation = Invocation(tenant, tool, arguments, owner, f"sample-{call}", call, str(call))
+    # A guard is written from the sample, so none may stand in its way.
+    bare = tool.model_copy(update={"guard": None, "filter": None, "hide": []})
+    invocation = Invocation(tenant, bare, arguments, owner, f"sample-{call}", call, str(call))
     attempt = await dispatcher.send(invocation, dispatcher.settings.tool_timeout_seconds)
     if attempt.status != "ok":
         return Sample(status=attempt.status, http_status=attempt.http_status, error=attempt.text)

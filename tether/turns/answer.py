@@ -1,7 +1,7 @@
 """A turn's answer, as the API gives it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -55,12 +55,22 @@ class CheckExplained(BaseModel):
     flagged: bool = False
 
 
+class Fault(BaseModel):
+    kind: Literal["no_model", "section", "tool", "fields"]
+    name: str | None = _if_set()
+    status: str | None = _if_set()
+    http_status: int | None = _if_set()
+    unknown: list[str] | None = _if_set()  # The names in `direct` that the result lacks.
+    fields: list[str] | None = _if_set()  # Those that it has.
+
+
 class Explanation(BaseModel):
     route: RouteExplained | None = None
     memory: MemoryExplained
     tool_calls: list[CallExplained] = []
     ceiling: Ceiling | None = None
     check: CheckExplained | None = _if_set()
+    faults: list[Fault] | None = _if_set()  # In an evaluation alone.
 
 
 class Meta(BaseModel):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from tether.context import sections, snapshot
+from tether.context.snapshot import LeftOut, Snapshot
 from tether.knowledge.retrieval import Passage, Retriever
 from tether.plumbing.db import Database
 from tether.plumbing.settings import Settings
@@ -17,6 +18,7 @@ from tether.turns.scratch import OpenTurn
 class Grounding(BaseModel, frozen=True):
     passages: list[Passage] = []
     context: dict[str, str] = {}
+    left_out: list[LeftOut] = []
     document_languages: list[str] = []
 
 
@@ -35,7 +37,12 @@ class Grounder:
         languages = (
             await self.retriever.languages(turn.tenant, turn.owner.kind) if may_search else []
         )
-        return Grounding(passages=passages, context=context, document_languages=languages)
+        return Grounding(
+            passages=passages,
+            context=context.contents,
+            left_out=context.left_out,
+            document_languages=languages,
+        )
 
     async def _passages(self, turn: OpenTurn, understanding: Understanding) -> list[Passage]:
         if not understanding.has_documents:
@@ -47,10 +54,10 @@ class Grounder:
             turn.tenant, question, turn.owner.kind, turn_id=turn.id
         )
 
-    async def _context(self, turn: OpenTurn, understanding: Understanding) -> dict[str, str]:
+    async def _context(self, turn: OpenTurn, understanding: Understanding) -> Snapshot:
         is_wanted = turn.row.include_context and understanding.route.intent != "navigation"
         if not (is_wanted and self.settings.has_model):
-            return {}
+            return Snapshot({}, [])
         async with self.db.statement() as tx:
             wanted = await sections.load(tx, turn.tenant.id, turn.owner.kind)
         return await snapshot.assemble(

@@ -1,5 +1,6 @@
 """Accepting a message. Once its turn is committed, it will be answered."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 from uuid import uuid4
 
@@ -39,6 +40,7 @@ class ChatRequest(Shape):
     include_context: StrictBool = True
     evaluation: StrictBool = False
     draft_instructions: StrictBool = False
+    as_visitor: StrictBool = False  # For a sign-in, which otherwise speaks as its member.
 
     @property
     def deep(self) -> bool:
@@ -60,6 +62,8 @@ def check(request: ChatRequest, caller: Caller, settings: Settings) -> None:
         raise Forbidden("secret_key_required", "`evaluation` needs the secret key.")
     if request.draft_instructions and not request.evaluation:
         raise Invalid("invalid_request", "`draftInstructions` needs `evaluation` as well.")
+    if request.as_visitor and not (request.evaluation and caller.may("manage")):
+        raise Forbidden("forbidden", "`asVisitor` is for an admin's `evaluation`.")
 
 
 async def accept(
@@ -72,6 +76,8 @@ async def accept(
     idempotency_key: str | None,
 ) -> tuple[Turn, str]:
     """The turn and its session id. A repeated key gives the turn that it gave before."""
+    if request.as_visitor:
+        caller = replace(caller, owner=None)
     speaker = _speaker(caller, request)
     key = _scoped(idempotency_key, speaker, caller, request)
     request_digest = key and digest(request.model_dump_json(exclude_defaults=True))

@@ -5,9 +5,10 @@ import { t } from "./i18n.js";
 export const news = new EventTarget();
 
 export class Refusal extends Error {
-  constructor(message, status = 0) {
+  constructor(message, status = 0, body = undefined) {
     super(message);
     this.status = status;
+    this.body = body;
   }
 
   get isPassing() {
@@ -39,7 +40,7 @@ async function accepted(response) {
   if (["signed_out", "missing_key"].includes(refusal.error)) news.dispatchEvent(new Event("signed-out"));
   // A busy turn gives its reason in `text`, a refused pack in `error`, and a proxy none at all.
   const reason = refusal.message ?? refusal.text ?? refusal.error ?? `HTTP ${response.status}`;
-  throw new Refusal(reason, response.status);
+  throw new Refusal(reason, response.status, refusal);
 }
 
 function send(method, path, body, { headers, signal } = {}) {
@@ -61,19 +62,19 @@ function parse(text) {
 }
 
 /** A request that changes nothing, though it may be a POST. */
-export async function ask(method, path, body) {
-  const text = await (await send(method, path, body)).text();
+export async function ask(method, path, body, options) {
+  const text = await (await send(method, path, body, options)).text();
   return text ? parse(text) : null;
 }
 
-async function write(method, path, body) {
-  const answer = await ask(method, path, body);
+async function write(method, path, body, options) {
+  const answer = await ask(method, path, body, options);
   news.dispatchEvent(new Event("written"));
   return answer;
 }
 
 export const get = (path) => ask("GET", path);
-export const post = (path, body) => write("POST", path, body);
+export const post = (path, body, options) => write("POST", path, body, options);
 export const put = (path, body) => write("PUT", path, body);
 export const patch = (path, body) => write("PATCH", path, body);
 export const remove = (path) => write("DELETE", path);

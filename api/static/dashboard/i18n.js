@@ -4,10 +4,12 @@ import access from "./ka/access.js";
 import desk from "./ka/desk.js";
 import labels from "./ka/labels.js";
 import parts from "./ka/parts.js";
+import refusals from "./ka/refusals.js";
 import setup from "./ka/setup.js";
 import shared from "./ka/shared.js";
+import tool from "./ka/tool.js";
 
-const georgian = { ...access, ...desk, ...labels, ...parts, ...setup, ...shared };
+const georgian = { ...access, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool };
 
 export let language = "en";
 

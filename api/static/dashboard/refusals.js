@@ -87,7 +87,7 @@ function byCode(body) {
     encryption_key_missing: t("This Tether cannot store credentials until whoever runs it sets TETHER_ENCRYPTION_KEY."),
     invalid_arguments: `${t("These values do not suit the tool.")} (${body.reason})`,
     invalid_expression: `${t("This cannot be understood at character {position}.", body)} (${body.message?.replace(/.*?\d, /, "")})`,
-    invalid_lookup: t("A write looks things up with this tool, so it must stay, as a read."),
+    invalid_lookup: `${t("A write would lose the tool that it looks things up with.")} (${body.message})`,
     no_draft: t("There is no draft of the instructions. Save one first."),
     deep_not_allowed: t("Your plan has no deep analysis."),
     no_webhook: t("Save the webhook's address first."),

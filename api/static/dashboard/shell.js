@@ -4,6 +4,7 @@ import { useGet } from "./hooks.js";
 import { html } from "./html.js";
 import { t } from "./i18n.js";
 import { actorName } from "./labels.js";
+import { useAlerts } from "./parts/alerts.js";
 import { Empty, Icon, LanguageSwitch, Page } from "./parts/basics.js";
 import { Dialog } from "./parts/dialog.js";
 import { Act } from "./parts/forms.js";
@@ -11,6 +12,7 @@ import { Toasts } from "./parts/toasts.js";
 import { link } from "./route.js";
 import { Approvals } from "./screens/approvals.js";
 import { Audit } from "./screens/audit.js";
+import { Hours } from "./screens/hours.js";
 import { Inbox } from "./screens/inbox.js";
 import { Instructions } from "./screens/instructions.js";
 import { Keys } from "./screens/keys.js";
@@ -55,6 +57,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
       screens: [
         screen("widget", "code", t("Widget"), Widget),
         screen("staff", "users", t("Staff"), Staff),
+        screen("hours", "clock", t("Opening hours"), Hours),
         screen("keys", "key-round", t("Keys and limits"), Keys),
         screen("webhook", "webhook", t("Webhook"), Webhook),
         screen("audit", "scroll-text", t("Audit"), Audit),
@@ -122,6 +125,7 @@ export function Shell(props) {
   const { Screen, title } = screens.find(({ name }) => name === route.screen) ?? {};
   const urgent = screens.slice(0, ON_THE_TAB_BAR).reduce((sum, { count }) => sum + count, 0);
 
+  useAlerts(session.tenant.name);
   useEffect(() => {
     document.title = `${urgent ? `(${urgent}) ` : ""}${title ?? "Tether"} · ${session.tenant.name}`;
   });

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from models.isolation import isolate
 
 revision = "0018"
-down_revision = "0016"
+down_revision = "0017"
 
 MOMENT = sa.DateTime(timezone=True)
 

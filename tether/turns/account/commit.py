@@ -38,7 +38,7 @@ async def close(
     ceiling: Ceiling | None = None,
 ) -> Accounted:
     async with db.tenant(turn.tenant.id) as tx:
-        conversation, is_counted = await _hold(tx, turn, understanding)
+        conversation, is_counted = await _hold(tx, turn, understanding, wording)
         effects = Effects(tx, turn, conversation, understanding)
         wording, actions = await effects.enact(wording, settings.action_ttl_seconds)
         spent = await ledger.spent_on(tx, turn.id)
@@ -78,10 +78,17 @@ async def abandon(db: Database, settings: Settings, turn: OpenTurn) -> Outcome:
     return (await close(db, settings, turn, understanding, wording)).outcome
 
 
-async def _hold(tx: Tx, turn: OpenTurn, understanding: Understanding) -> tuple[Conversation, bool]:
+async def _hold(
+    tx: Tx, turn: OpenTurn, understanding: Understanding, wording: Wording
+) -> tuple[Conversation, bool]:
     """Locks the conversation and then the turn, in the order that every writer takes them."""
+    was_answered = None if turn.row.evaluation else wording.is_an_answer
     conversation = await store.answering(
-        tx, turn.conversation.id, _note(turn, understanding), **vars(understanding.language)
+        tx,
+        turn.conversation.id,
+        _note(turn, understanding),
+        was_answered,
+        **vars(understanding.language),
     )
     is_counted = await tx.value(
         f"select counted from turns where id = $1 and {IS_OPEN} for no key update",
@@ -129,7 +136,8 @@ async def _store(
         """
         update turns set finished_at = clock_timestamp(), outcome = $2, language = $3, ceiling = $4,
             cost = $5, route = $6, answer = $7, streamed = $8, thread = $9,
-            counted = counted and not $10, idempotency_key = $11, flagged = $12, next_step = $13
+            counted = counted and not $10, idempotency_key = $11, flagged = $12, next_step = $13,
+            found_nothing = $14
         where id = $1
         """,
         turn.id,
@@ -148,6 +156,7 @@ async def _store(
         results.asked_for(turn, own_tools.CONTINUE)
         if wording.staged and not row.evaluation
         else None,
+        wording.found_nothing,
     )
     await clear(tx, turn.id)
     if not row.evaluation:

@@ -113,12 +113,14 @@ class Effects:
         tx, turn, conversation = self.tx, self.turn, self.conversation
         route, reason = self.understanding.route, results.asked_for(turn, own_tools.HAND_OFF)
         warning = [TextBlock(text=notices.EMERGENCY.say(self._language))] if route.danger else []
-        receipt = TextBlock(text=handoff.message(turn.profile.pack, self._language))
+        told = await handoff.receipt(tx, conversation, turn.profile.pack, self._language)
+        receipt = TextBlock(text=told)
         if turn.row.evaluation:
             return Wording("handoff", [*warning, receipt])
         is_asked_for = route.intent == "handoff" or reason
         if is_asked_for and await handoff.begin(tx, conversation, turn.owner.actor, reason):
             await staff.handoff(tx, conversation_id=conversation.id, reason=reason)
+        await handoff.wait_for_opening(tx, conversation)
         for message in await messages.of_turn(tx, conversation.id, turn.id):
             await messages.relay(tx, conversation, message)
         is_attended = await handoff.has_staff_spoken(tx, conversation)

@@ -5,6 +5,7 @@ from tether.claims.check import Unknown
 from tether.plumbing.settings import Settings
 from tether.spend.ledger import Spent
 from tether.turns import notices
+from tether.turns.account import faults
 from tether.turns.account.wording import Wording
 from tether.turns.answer import (
     CallExplained,
@@ -59,6 +60,7 @@ def explain(
             ],
             ceiling=ceiling,
             check=_check(turn.find(SENT_BACK, Unknown) or Unknown(), wording.unknown),
+            faults=list(faults.found(turn, settings)) if turn.row.evaluation else None,
         ),
     )
 

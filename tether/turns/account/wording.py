@@ -29,6 +29,14 @@ class Wording:
     passages: Sequence[Passage] = ()
     reply: Reply | None = None  # The model's last, when the words are the model's.
     unknown: Unknown = field(default_factory=Unknown)  # What they claim without grounds.
+    found_nothing: bool = False
+
+    @property
+    def is_an_answer(self) -> bool | None:
+        """Whether a question got its answer. None if it was no question."""
+        if self.outcome in ("greeting", "preference"):
+            return None
+        return self.outcome in ("answered", "direct", "action_decided") and not self.found_nothing
 
 
 def write(turn: OpenTurn, understanding: Understanding, outcome: Outcome) -> Wording:
@@ -97,7 +105,8 @@ def _direct(turn: OpenTurn, understanding: Understanding) -> Wording | None:
             if instead := answers.quote(understanding.prompt, passages):
                 return _quoted(instead, language)
             if result.status == "ok" or result.http_status == 404:  # A failure would prove nothing.
-                return Wording("direct", [TextBlock(text=answers.NOT_FOUND.say(language))])
+                nothing = TextBlock(text=answers.NOT_FOUND.say(language))
+                return Wording("direct", [nothing], found_nothing=True)
     return None
 
 

@@ -7,7 +7,6 @@ export default {
   "Answer check": "პასუხის შემოწმება",
   "Approvals": "დასტურები",
   "Approve": "დადასტურება",
-  "Approved": "დადასტურებულია",
   "Assistant": "ასისტენტი",
   "attempts: {n}": "მცდელობა: {n}",
   "Audience": "აუდიტორია",

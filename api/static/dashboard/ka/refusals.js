@@ -2,8 +2,8 @@
 
 export default {
   "A member already has this email or user id.": "ეს ელფოსტა ან ID უკვე სხვა წევრს აქვს.",
-  "A write looks things up with this tool, so it must stay, as a read.":
-    "ამ ხელსაწყოთი სხვა ხელსაწყო ამოწმებს მონაცემებს, ამიტომ ის წამკითხველად უნდა დარჩეს.",
+  "A write would lose the tool that it looks things up with.":
+    "ერთ-ერთი ხელსაწყო დაკარგავს იმ ხელსაწყოს, რომლითაც მონაცემებს ამოწმებს.",
   "Another one has this name already.": "ეს სახელი უკვე დაკავებულია.",
   "Choose at least {limit}.": "აირჩიეთ სულ მცირე {limit}.",
   "Choose one of those offered.": "აირჩიეთ შემოთავაზებულიდან ერთ-ერთი.",
