@@ -37,7 +37,8 @@ _ROUTES = [
         OWNER,
         """
         POST /v1/actions/{action_id}/confirm, POST /v1/actions/{action_id}/reject,
-        DELETE /v1/preferences/{key}
+        DELETE /v1/preferences/{key}, POST /v1/conversations/{name}/read,
+        POST /v1/conversations/{name}/rating, POST /v1/conversations/{name}/email
         """,
     ),
     (
@@ -49,14 +50,19 @@ _ROUTES = [
         ANY_STAFF,
         """
         GET /v1/insights/turns, GET /v1/insights/unanswered, GET /v1/insights/waiting,
-        GET /v1/staff, GET /v1/turns
+        GET /v1/staff, GET /v1/turns, GET /v1/inbox, GET /v1/insights/worth, GET /v1/opening-hours,
+        GET POST /v1/saved-replies, POST /v1/translations
         """,
     ),
     (
         ALL_STAFF,
         """
         POST /v1/conversations/{name}/handoff, POST /v1/conversations/{name}/messages,
-        POST /v1/conversations/{name}/release, GET /v1/turns/{turn_id}/inspection
+        POST /v1/conversations/{name}/release, GET /v1/turns/{turn_id}/inspection,
+        POST /v1/conversations/{name}/assign, POST /v1/conversations/{name}/resolve,
+        POST /v1/conversations/{name}/reopen, POST /v1/conversations/{name}/notes,
+        POST /v1/conversations/{name}/draft-reply, DELETE /v1/notes/{note_id},
+        PUT DELETE /v1/saved-replies/{reply_id}
         """,
     ),
     (BUSINESS | APPROVERS, "POST /v1/actions/{action_id}/resolve"),
@@ -72,7 +78,7 @@ _ROUTES = [
         GET /v1/events, GET /v1/insights/spend, GET POST /v1/keys,
         GET POST /v1/knowledge, POST /v1/knowledge/search, GET /v1/ledger, GET POST /v1/preview,
         POST /v1/route, POST /v1/signing-secret/rotate, POST /v1/staff, GET PATCH /v1/tenant,
-        POST /v1/tools/try,
+        POST /v1/tools/try, PUT DELETE /v1/opening-hours,
         GET PUT /v1/tools, POST /v1/tools/import/mcp, POST /v1/tools/import/openapi,
         GET /v1/usage, GET PUT DELETE /v1/webhook, POST /v1/webhook/test
         """,
@@ -89,7 +95,8 @@ _ROUTES = [
         DELETE /v1/keys/{key_id}, POST /v1/keys/{key_id}/rotate,
         GET PUT DELETE /v1/knowledge/{document_id}, GET DELETE /v1/preview/{crawl_id},
         PATCH DELETE /v1/staff/{member_id}, POST /v1/staff/{member_id}/invitation,
-        GET PATCH DELETE /v1/tools/{name}, POST /v1/tools/{name}/sample
+        GET PATCH DELETE /v1/tools/{name}, POST /v1/tools/{name}/sample,
+        POST /v1/turns/{turn_id}/mend
         """,
     ),
     (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),

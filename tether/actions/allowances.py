@@ -13,6 +13,7 @@ from tether.actions.views import owner_of
 from tether.actions.writes import Findings, Write, amount_of
 from tether.expressions.scope import Scope, Unevaluable
 from tether.plumbing.db import Tx
+from tether.tenancy.owners import Owner
 from tether.tools.rules import Allowance
 from tether.tools.tool import Tool
 
@@ -84,6 +85,16 @@ async def _draw(tx: Tx, action: Action, tool: Tool, expression: str, amount: Dec
     at = action.decided_at or action.created_at
     whose = action.id, expression, action.tool, action.owner_kind, action.owner_id
     await tx.execute(_DRAW, *whose, amount, action.status != "pending", at, at + longest)
+
+
+async def disown(tx: Tx, owner: Owner) -> None:
+    """What an erased owner drew still counts for the tenant."""
+    await tx.execute(
+        "update draws set owner_id = '' where tenant_id = current_tenant()"
+        " and owner_kind = $1 and owner_id = $2",
+        owner.kind,
+        owner.id,
+    )
 
 
 async def sweep(tx: Tx) -> None:

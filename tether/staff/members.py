@@ -104,6 +104,11 @@ async def remove(tx: Tx, member_id: UUID, caller: Caller) -> None:
     member = await hold(tx, member_id)
     await audit.record(tx, caller.actor, "staff.removed", member_id, detail=member.role)
     await tx.execute("delete from staff where id = $1", member_id)
+    await tx.execute(
+        "update conversations set assignee = null"
+        " where tenant_id = current_tenant() and assignee = $1",
+        member.user_id,
+    )
     await _keep_an_admin(tx, caller)
     await access.narrowed(tx, member.tenant_id)
 

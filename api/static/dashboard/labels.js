@@ -109,6 +109,8 @@ export const setting = labels(() => ({
 
 export const auditEvent = labels(() => ({
   "action.staged": [t("Action prepared")],
+  "action.referred": [t("Action sent to staff by a rule")],
+  "action.denied": [t("Action denied by a rule")],
   "action.confirmed": [t("Action approved")],
   "action.rejected": [t("Action rejected")],
   "action.expired": [t("Action expired")],
@@ -120,6 +122,10 @@ export const auditEvent = labels(() => ({
   "context_sections.replaced": [t("Context sections changed")],
   "conversation.handoff": [t("Conversation handed to staff")],
   "conversation.released": [t("Conversation released")],
+  "conversation.assigned": [t("Conversation assigned")],
+  "conversation.resolved": [t("Conversation resolved")],
+  "conversation.reopened": [t("Conversation reopened")],
+  "opening_hours.changed": [t("Opening hours changed")],
   "conversation.erased": [t("Conversation erased")],
   "crawl.started": [t("Reading of a site begun")],
   "crawl.deleted": [t("Site forgotten")],

@@ -70,4 +70,5 @@ def _offered(turn: OpenTurn, planner: Planner, notice: Notice, options: list[Cho
     language = planner.request.reply_language
     said: list[Block] = [TextBlock(text=notice.say(language))]
     outcome: Outcome = "no_answer" if notice in (notices.NO_ANSWER, notices.SIGN_IN) else "direct"
-    return Wording(outcome, [*said, *choices.block(options, turn.owner.kind, language)])
+    said += choices.block(options, turn.owner.kind, language)
+    return Wording(outcome, said, found_nothing=notice is not answers.ABLE)
