@@ -61,7 +61,7 @@ _ROUTES = [
         POST /v1/conversations/{name}/release, GET /v1/turns/{turn_id}/inspection,
         POST /v1/conversations/{name}/assign, POST /v1/conversations/{name}/resolve,
         POST /v1/conversations/{name}/reopen, POST /v1/conversations/{name}/notes,
-        POST /v1/conversations/{name}/draft-reply, DELETE /v1/notes/{note_id},
+        POST /v1/conversations/{name}/draft-reply,
         PUT DELETE /v1/saved-replies/{reply_id}
         """,
     ),
@@ -96,7 +96,7 @@ _ROUTES = [
         GET PUT DELETE /v1/knowledge/{document_id}, GET DELETE /v1/preview/{crawl_id},
         PATCH DELETE /v1/staff/{member_id}, POST /v1/staff/{member_id}/invitation,
         GET PATCH DELETE /v1/tools/{name}, POST /v1/tools/{name}/sample,
-        POST /v1/turns/{turn_id}/mend
+        POST /v1/turns/{turn_id}/mend, DELETE /v1/notes/{note_id}
         """,
     ),
     (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),

@@ -54,6 +54,7 @@ export const status = labels(() => ({
   timeout: [t("Out of time"), "bad"],
   unreachable: [t("Unreachable"), "bad"],
   invalid_arguments: [t("Invalid arguments"), "bad"],
+  denied: [t("Denied by a rule"), "warn"],
   skipped: [t("Skipped")],
   crawling: [t("Reading the site"), "info"],
   indexing: [t("Indexing"), "info"],

@@ -61,6 +61,7 @@ export default {
   "Indexing": "მუშავდება",
   "Instructions published": "ინსტრუქციები გამოქვეყნდა",
   "Instructions restored": "ინსტრუქციები აღდგა",
+  "Denied by a rule": "წესმა აკრძალა",
   "Invalid arguments": "არასწორი არგუმენტები",
   "Invitation sent again": "მოწვევა ხელახლა გაიგზავნა",
   "Key made": "გასაღები შეიქმნა",
