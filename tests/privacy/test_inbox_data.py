@@ -29,27 +29,27 @@ def worked(tenant):
 
 
 async def test_it_is_exported_without_naming_staff_and_then_erased(tenant, worked, holding, sql):
-    await worked("potoroo")
+    await worked("skillet")
 
     response = await tenant.get("/v1/customers/7/export")
 
     [exported] = ok(response)["conversations"]
-    assert (exported["owner_name"], exported["email"]) == ("potorooname", "potoroo@mail.example")
-    assert exported["rating"] == {"score": 2, "comment": "potoroocomment"}
-    assert [note["text"] for note in exported["private_notes"]] == ["potoroonoted"]
+    assert (exported["owner_name"], exported["email"]) == ("skilletname", "skillet@mail.example")
+    assert exported["rating"] == {"score": 2, "comment": "skilletcomment"}
+    assert [note["text"] for note in exported["private_notes"]] == ["skilletnoted"]
     assert '"ana"' not in response.text
-    assert await holding("potoroo") >= {"conversations", "private_notes", "term_postings"}
+    assert await holding("skillet") >= {"conversations", "private_notes", "term_postings"}
 
     ok(await tenant.delete("/v1/customers/7"))
 
-    assert await holding("potoroo") == set()
+    assert await holding("skillet") == set()
     assert await sql.fetch("select from reply_mail where tenant_id = $1", tenant.id) == []
 
 
 async def test_what_is_old_goes_from_a_conversation_that_goes_on(
     tether, tenant, worked, holding, sql
 ):
-    await worked("bilby")
+    await worked("grater")
     clocks = {"messages": "created_at", "private_notes": "created_at", "conversations": "rated_at"}
     for table, clock in clocks.items():
         query = f"update {table} set {clock} = now() - interval '301 days' where tenant_id = $1"
@@ -58,7 +58,7 @@ async def test_what_is_old_goes_from_a_conversation_that_goes_on(
 
     await tether.reconcile()
 
-    for word in ("bilbynot", "bilbysaid", "bilbycomment"):
+    for word in ("graternot", "gratersaid", "gratercomment"):
         assert await holding(word) == set(), word
     assert await sessions(tenant, search="recent") == ["s"]
     assert (await read(tenant))["rating"] == {"score": 2, "comment": None}
