@@ -55,6 +55,7 @@ async def test_the_whole_walk(shop, staff, open_page, language, viewport, scheme
     desk = Desk(await open_page(shop.links["Dashboard"], viewport=viewport))
     await desk.follow("Actions to approve")
     await expect(desk.main.locator(".action")).to_contain_text('"order_id": "1038"')
+    await expect(desk.main.locator(".action")).to_contain_text("facts.total > 100")
     await desk.press("Approve")
     await expect(page.locator("#orders li:has(.refunded)")).to_contain_text("1038")
     await expect(page.locator(".action.succeeded")).to_have_count(2)
