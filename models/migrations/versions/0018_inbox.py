@@ -37,9 +37,7 @@ CATCH_UP = """
 
 def upgrade() -> None:
     _add_columns()
-    op.execute("set local tether.system = on")
     op.execute(CATCH_UP)
-    op.execute("set local tether.system = off")
     _add_tables()
     _add_indexes()
 
