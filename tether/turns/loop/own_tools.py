@@ -29,13 +29,13 @@ OWN_TOOLS = dict(
         _function(
             CONTINUE,
             "next",
-            "Get another turn, for a next step, once your proposals have run.",
+            "Only with a proposal: get another turn, for a next step, once it has run.",
         ),
         _function(
             SEARCH,
             "query",
-            "Search the business's documents. Write a few keywords in the documents' language,"
-            " whatever language the person writes in.",
+            "Search the business's policies and guides, which hold no one's own records. Write a"
+            " few keywords in the documents' language, whatever the person's is.",
         ),
         _function(FIND_TOOLS, "query", "Find more tools, by a few words on what you need to do."),
     ]
