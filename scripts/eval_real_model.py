@@ -67,6 +67,8 @@ def demo(folder: Path, model_url: str) -> Server:
         "TETHER_MODEL": MODEL,
         "TETHER_MODEL_PRICES": json.dumps({MODEL: {"input": 0, "output": 0}}),
         "TETHER_MODEL_TEMPERATURE": "0",
+        # Offered them, a model this small searches the documents for an order, round after round.
+        "TETHER_OWN_TOOLS_ENABLED": "false",
         # Long enough to read a prompt on a CPU. It also ends a reply that would never stop.
         "TETHER_REQUEST_TIMEOUT_SECONDS": "300",
     }

@@ -83,3 +83,12 @@ async def test_danger_is_never_refused_even_with_no_model(modelless):
     answer = await tenant.visitor().chat("My father has collapsed and is not breathing")
 
     assert "112" in answer["text"]
+
+
+async def test_they_can_be_turned_off_for_a_small_model(start, provider):
+    tenant = await (await start(own_tools_enabled=False)).tenant()
+    await tenant.register(tenant.write_tool())
+
+    await tenant.customer().chat("Refund my order")
+
+    assert provider.requests[0].function_names == ["refund_order"]

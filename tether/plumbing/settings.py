@@ -81,6 +81,7 @@ class Settings(BaseSettings):
     max_concurrent_tools: PositiveInt = 4
     max_tool_result_bytes: PositiveInt = 256 * KB
     max_offered_tools: PositiveInt = 20
+    own_tools_enabled: bool = True
     burst_seconds: NonNegativeFloat = 1
     context_timeout_seconds: PositiveFloat = 2
     action_ttl_seconds: PositiveFloat = 24 * 3600

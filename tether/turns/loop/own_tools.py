@@ -44,6 +44,8 @@ OWN_TOOLS = dict(
 
 def offered(turn: OpenTurn, understanding: Understanding, settings: Settings) -> list[Function]:
     """Nothing in the message or its mode decides, so the set stays the same and stays cached."""
+    if not settings.own_tools_enabled:
+        return []
     tools = turn.profile.tools
     reachable = turn.profile.eligible(turn.owner.kind, deep=True)
     may_write = any(tools[name].kind == "write" for name in reachable)
