@@ -92,5 +92,6 @@ class Message(TenantRow, table=True):
     role: str  # user, assistant, staff, or event for an action's outcome
     text: str
     blocks: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)
+    attachments: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSONB)
     author: str | None = None
     turn_id: UUID | None = None

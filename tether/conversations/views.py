@@ -20,6 +20,7 @@ class MessageView(BaseModel):
     role: str
     text: str
     blocks: list[dict[str, Any]]
+    attachments: list[dict[str, Any]]
     author: str | None
     turn_id: UUID | None
     created_at: datetime

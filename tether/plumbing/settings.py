@@ -8,6 +8,7 @@ from pydantic import (
     BaseModel,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -114,6 +115,9 @@ class Settings(BaseSettings):
     max_json_bytes: PositiveInt = 2 * MB
     max_json_depth: PositiveInt = 64
     max_upload_bytes: PositiveInt = 25 * MB
+    max_attachments: NonNegativeInt = 5
+    max_attachment_bytes: PositiveInt = 10 * MB
+    max_voice_seconds: PositiveInt = 300
     max_tools: PositiveInt = 2_000
     max_crawl_pages: PositiveInt = 1_000
     max_crawl_page_bytes: PositiveInt = 5 * MB

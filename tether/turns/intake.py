@@ -1,12 +1,13 @@
 """Accepting a message. Once its turn is committed, it will be answered."""
 
 from typing import Annotated, Literal
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from pydantic import BeforeValidator, StrictBool
 
 from models.tables.turns import Turn
 from tether import instructions
+from tether.attachments import store as attachments
 from tether.conversations import messages, store
 from tether.plumbing import changes
 from tether.plumbing.db import Tx
@@ -32,6 +33,7 @@ def _capitalised(mode: object) -> object:
 
 class ChatRequest(Shape):
     prompt: str
+    attachments: list[UUID] = []  # With any, the prompt may be empty.
     session_id: HostId | None = None
     capability_mode: Annotated[Literal["Standard", "Deep"], BeforeValidator(_capitalised)] = (
         "Standard"
@@ -53,7 +55,10 @@ def check_prompt(prompt: str, settings: Settings, field: str = "prompt") -> None
 
 
 def check(request: ChatRequest, caller: Caller, settings: Settings) -> None:
-    check_prompt(request.prompt, settings)
+    if request.prompt or not request.attachments:
+        check_prompt(request.prompt, settings)
+    if len(request.attachments) > (most := settings.max_attachments):
+        raise TooLarge("too_many_attachments", f"A message may have {most} attachments.")
     if request.deep and PLANS[caller.tenant.plan].deep_tool_turns is None:
         raise Forbidden("deep_not_allowed", "This plan has no Deep mode. Ask for Standard.")
     if request.evaluation and not caller.may("debug"):
@@ -102,7 +107,10 @@ async def accept(
     )
     await overload.require_room(tx, turn, settings)
     await tx.insert(turn)
-    await tx.insert(messages.build(conversation, "user", request.prompt, turn_id=turn.id))
+    message = messages.build(conversation, "user", request.prompt, turn_id=turn.id)
+    await tx.insert(message)
+    if request.attachments:
+        await attachments.claim(tx, message, store.owner_of(conversation), request.attachments)
     if request.session_id or caller.session_id:  # Nobody can be watching a new conversation.
         await changes.announce(tx, conversation.id)
     return turn, conversation.session_id

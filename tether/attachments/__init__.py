@@ -1,0 +1,1 @@
+"""Photos, voice notes and documents that come with a message."""
