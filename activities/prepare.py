@@ -7,7 +7,7 @@ from temporalio import activity
 from activities.gate import GateStep
 from activities.ground import GroundStep
 from activities.route import RouteStep
-from models.contracts.turn import Gated, TurnRef
+from models.contracts.turn import Gated, Routing, TurnRef
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class PrepareStep:
     @activity.defn
     async def prepare(self, ref: TurnRef) -> Gated | None:
         """None while the turn must wait for the conversation's other messages."""
-        if (await self.route.route(ref)).wait_seconds:
+        if (await self.route.route(Routing(**vars(ref)))).wait_seconds:
             return None
         gated = await self.gate.gate(ref)
         if not gated.verdict.stop:

@@ -16,6 +16,7 @@ from tether.plumbing.settings import Settings
 
 DOCUMENT_ROUTES = re.compile(r"/v1/tools/import/openapi")
 MULTIPART_ROUTES = re.compile(r"/v1(/admin)?/knowledge(/.*)?")
+ATTACHMENTS_ROUTE = "/v1/attachments"
 MULTIPART_FRAME_BYTES = 16 * 1024
 CAMEL_CASE_PARAMETER = re.compile(rb"(?<![^&])[a-z]+(?:[A-Z][a-z]+)+(?==)")
 NUL = "Text cannot hold the NUL character (U+0000). Remove it."
@@ -51,6 +52,9 @@ class Screening:
         if DOCUMENT_ROUTES.fullmatch(scope["path"]):
             return _capped(receive, headers, upload)
         multipart = headers.get("content-type", "").lower().startswith("multipart/")
+        if scope["path"] == ATTACHMENTS_ROUTE and multipart:
+            most = self.settings.max_attachment_bytes
+            return _capped(receive, headers, most, slack=MULTIPART_FRAME_BYTES)
         if multipart and MULTIPART_ROUTES.fullmatch(scope["path"]):
             return _capped(receive, headers, upload, slack=MULTIPART_FRAME_BYTES)
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from temporalio import workflow
@@ -24,9 +24,13 @@ from models.contracts.turn import (
     Gated,
     ModelCall,
     Outcome,
+    ReadCall,
     Replied,
+    Routed,
+    Routing,
     ToolCall,
     TurnRef,
+    Unread,
 )
 from workflows.client import HEARTBEAT_TIMEOUT
 
@@ -48,17 +52,33 @@ class Steps:
         self.woken = asyncio.Event()
 
     async def route(self) -> None:
+        if (routed := await self._route(may_read=True)).unread:
+            deadline = workflow.now() + timedelta(seconds=routed.reading_seconds)
+            for unread in routed.unread:
+                await self._read(unread, deadline)
+            await self._route(may_read=False)
+
+    async def _route(self, *, may_read: bool) -> Routed:
+        routing = Routing(**vars(self.turn), may_read=may_read)
         while True:
             self.woken.clear()
-            routed = await local(RouteStep.route, self.turn, "Route")
+            routed = await local(RouteStep.route, routing, "Route")
             if not routed.wait_seconds:
-                return
+                return routed
             with suppress(TimeoutError):
                 await workflow.wait_condition(
                     self.woken.is_set,
                     timeout=routed.wait_seconds,
                     timeout_summary="Wait for the conversation's other messages",
                 )
+
+    async def _read(self, unread: Unread, deadline: datetime) -> None:
+        """If it fails, routing finds no words, and the answer says so."""
+        call = ReadCall(**vars(self.turn), attachment_id=unread.id, deadline=deadline)
+        summary = "Transcribe a voice note" if unread.kind == "voice" else "Read a document"
+        if (left := deadline - workflow.now()) > timedelta(0):
+            with suppress(ActivityError):
+                await _regular(RouteStep.read_attachment, call, summary, left + SLACK, left + SLACK)
 
     async def gate(self) -> Gated:
         return await local(GateStep.gate, self.turn, "Gate")

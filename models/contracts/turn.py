@@ -28,7 +28,7 @@ Ceiling = Literal["tool_turns", "output_tokens", "time"]
 # Rounds of the model count from 1. This one is the call that Tether makes without a model.
 DIRECT_ROUND = 0
 RECHECK_ROUND = -1  # The lookups for the actions that a message approves.
-CALL_ATTEMPTS = 3  # For each call of the model or of a tool.
+CALL_ATTEMPTS = 3  # For each call of the model, of a tool or for a transcript.
 LEARNING_SECONDS = 15
 
 
@@ -49,11 +49,22 @@ class Ceilings(BaseModel, frozen=True):
     seconds: float
 
 
+class Routing(TurnRef, frozen=True):
+    may_read: bool = False  # Attachments get one chance, and the message is then routed without.
+
+
+class Unread(BaseModel, frozen=True):
+    id: UUID
+    kind: str
+
+
 class Routed(BaseModel, frozen=True):
-    """The message's intent, or else how long to wait for the conversation's other messages."""
+    """The message's intent, or how long to wait for the others, or what to read first."""
 
     intent: str | None = None
     wait_seconds: float = 0
+    unread: list[Unread] = []
+    reading_seconds: float = 0  # For all of them.
 
 
 class Verdict(BaseModel, frozen=True):
@@ -71,12 +82,19 @@ class Gated(BaseModel, frozen=True):
     deadline: datetime  # The clock starts once the conversation's earlier messages are answered.
 
 
-class Call(TurnRef, frozen=True):
-    round: int
+class Timed(TurnRef, frozen=True):
     deadline: datetime
 
     def seconds_left(self) -> float:
         return (self.deadline - datetime.now(UTC)).total_seconds()
+
+
+class ReadCall(Timed, frozen=True):
+    attachment_id: UUID
+
+
+class Call(Timed, frozen=True):
+    round: int
 
 
 class ModelCall(Call, frozen=True):

@@ -10,6 +10,7 @@ class Attachment(TenantRow, table=True):
     __table_args__ = (
         belongs_to("messages", "message_id"),
         Index(None, "message_id"),
+        Index(None, "tenant_id", postgresql_include=["size"]),
         Index("attachments_unsent_idx", "created_at", postgresql_where=text("message_id IS NULL")),
     )
 

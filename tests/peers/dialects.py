@@ -4,6 +4,8 @@ import json
 import re
 from uuid import uuid4
 
+USER_PARTS = {"responses": ("input_text", "input_image"), "chat": ("text", "image_url")}
+
 
 def objection(request, open_calls):
     """Why OpenAI would answer 400, if it would. `open_calls` are the previous response's."""
@@ -18,6 +20,9 @@ def objection(request, open_calls):
     waiting = list(open_calls)
     for entry in request.entries:
         kind = entry.get("type") or entry.get("role")
+        parts = entry["content"] if kind == "user" and isinstance(entry["content"], list) else []
+        if any(part["type"] not in USER_PARTS[request.api] for part in parts):
+            return "Invalid type of content."
         if kind in ("function_call_output", "tool"):
             answered = entry.get("call_id") or entry.get("tool_call_id")
             if answered not in waiting:

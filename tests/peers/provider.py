@@ -1,4 +1,4 @@
-"""A model provider, played on loopback: Responses, Chat Completions and embeddings.
+"""A model provider, played on loopback: Responses, Chat Completions, embeddings and speech.
 
 async with played_provider() as provider:
     provider.script(call(("get_order", {"id": "1042"})), say("It has shipped."))
@@ -11,10 +11,13 @@ played first, then `provider.respond`, which by default says DEFAULT_ANSWER.
 
 import asyncio
 import base64
+import email
 import inspect
+import io
 import json
 import math
 import re
+import wave
 import zlib
 from array import array
 from collections import deque
@@ -114,6 +117,16 @@ class ModelRequest(dict):
         return [text for role, text in self.messages if role == "user"][-1]
 
     @property
+    def photos(self):
+        """The bytes of each, in order."""
+        parts = [
+            p for e in self.entries if isinstance(e.get("content"), list) for p in e["content"]
+        ]
+        urls = [part["image_url"] for part in parts if "image_url" in part]
+        urls = [url["url"] if self.api == "chat" else url for url in urls]
+        return [base64.b64decode(url.removeprefix("data:image/jpeg;base64,")) for url in urls]
+
+    @property
     def function_names(self):
         return [tool.get("function", tool)["name"] for tool in self.get("tools", [])]
 
@@ -167,6 +180,8 @@ class PlayedProvider:
         self.url = ""
         self.requests: list[ModelRequest] = []
         self.embedding_requests: list[dict] = []
+        self.transcription_requests: list[dict] = []
+        self._transcription_steps = deque()
         self.stored = {}  # Response id -> the ids of its calls. Clear it to lose every thread.
         self.respond = None
         self._steps = deque()
@@ -179,7 +194,13 @@ class PlayedProvider:
         """Failures or delays for the next embedding requests."""
         self._embedding_steps.extend(steps)
 
+    def script_transcriptions(self, *steps):
+        """`say` gives the words that are heard."""
+        self._transcription_steps.extend(steps)
+
     def clear(self):
+        self.transcription_requests.clear()
+        self._transcription_steps.clear()
         self.respond = None
         self.requests.clear()
         self.embedding_requests.clear()
@@ -190,6 +211,8 @@ class PlayedProvider:
     async def handle(self, received):
         if received.path == "/v1/embeddings":
             return await self._embed(received.json)
+        if received.path == "/v1/audio/transcriptions":
+            return await self._transcribe(received)
         if received.path not in ("/v1/responses", "/v1/chat/completions"):
             return fail(404).instead
         request = ModelRequest(received)
@@ -226,6 +249,21 @@ class PlayedProvider:
         if step.stop == "broken":
             return StreamingResponse(_broken(json.dumps(body)), media_type="application/json")
         return Response(json.dumps(body), media_type="application/json")
+
+    async def _transcribe(self, received):
+        header = f"Content-Type: {received.headers['content-type']}\r\n\r\n".encode()
+        form = {
+            part.get_param("name", header="content-disposition"): part.get_payload(decode=True)
+            for part in email.message_from_bytes(header + received.body).get_payload()
+        }
+        with wave.open(io.BytesIO(form["file"])) as sound:
+            seconds = sound.getnframes() / sound.getframerate()
+        key = received.headers["authorization"].removeprefix("Bearer ")
+        self.transcription_requests.append({"model": form["model"].decode(), "key": key})
+        step = self._transcription_steps.popleft()
+        step = await step(received) if callable(step) else step
+        usage = step.usage and {"type": "duration", "seconds": math.ceil(seconds)}
+        return step.instead or {"text": step.text, "usage": usage}
 
     async def _embed(self, body):
         self.embedding_requests.append(body)

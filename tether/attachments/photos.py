@@ -2,6 +2,7 @@
 
 import io
 import re
+from math import ceil
 
 from PIL import Image, ImageOps
 
@@ -18,7 +19,8 @@ def redraw(content: bytes) -> tuple[bytes, int, int]:
     """An upright JPEG, its width and its height."""
     try:
         with Image.open(io.BytesIO(content), formats=FORMATS) as image:
-            image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+            scale = min(LONGEST_SIDE / max(image.size), 1)
+            image.draft(None, (ceil(image.width * scale), ceil(image.height * scale)))
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
             picture = ImageOps.exif_transpose(image).convert("RGBA")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from tether.llm.exchange import Call, Reply, Request, Round
+from tether.llm.exchange import Call, Reply, Request, Round, Said
 from tether.llm.failures import EndedEarly, Failed
 from tether.llm.wire import Json, read_calls, read_usage
 
@@ -31,7 +31,7 @@ class Chat:
             "model": request.model,
             "messages": [
                 {"role": "system", "content": request.instructions},
-                *({"role": said.role, "content": said.text} for said in request.said),
+                *({"role": said.role, "content": _content(said)} for said in request.said),
                 *(message for past in request.rounds for message in _replay(past)),
             ],
             "max_completion_tokens" if renamed else "max_tokens": request.max_output_tokens,
@@ -128,6 +128,11 @@ def _continues(call: Json, piece: Json) -> bool:
 def _refuses_tools_with_reasoning(model: str) -> bool:
     version = _GPT_VERSION.match(model)
     return version is not None and (int(version[1]), int(version[2] or 0)) >= (5, 4)
+
+
+def _content(said: Said) -> str | list[Json]:
+    photos = [{"type": "image_url", "image_url": {"url": photo.url}} for photo in said.photos]
+    return [{"type": "text", "text": said.text}, *photos] if photos else said.text
 
 
 def _replay(past: Round) -> list[Json]:

@@ -1,5 +1,6 @@
 """What is said to a model and what it says back, whichever API carries it."""
 
+import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -32,9 +33,20 @@ class Reply(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
+class Photo:
+    jpeg: bytes
+    most_tokens: int  # Its bytes say nothing of them.
+
+    @property
+    def url(self) -> str:
+        return f"data:image/jpeg;base64,{base64.b64encode(self.jpeg).decode()}"
+
+
+@dataclass(frozen=True)
 class Said:
     role: Literal["user", "assistant", "system"]
     text: str
+    photos: Sequence[Photo] = ()
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """What a model call costs, in dollars."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from decimal import Decimal
+from decimal import ROUND_UP, Decimal
 from typing import TYPE_CHECKING, Any
 
 from tether.llm.exchange import Usage
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, ModelPrice
 
 MILLION = 1_000_000
+SMALLEST = Decimal("1e-12")
 _SNAPSHOT_DATE = re.compile(r"-\d{4}-?\d\d-?\d\d$")
 _FIELDS = {
     "input": "input_mtok",
@@ -34,6 +36,10 @@ class Prices:
             for model in (settings.model, settings.deep_model, settings.embedding_model):
                 if model:
                     self._find(model)
+        self._minute = _by_the_minute(settings) if settings.transcription_model else Decimal(0)
+
+    def of_speech(self, seconds: float) -> Decimal:
+        return (self._minute * math.ceil(seconds) / 60).quantize(SMALLEST, ROUND_UP)
 
     def cost(self, model: str, usage: Usage) -> Decimal:
         found = self._find(model)
@@ -89,6 +95,21 @@ class _Listed:
             for listed in ([entry.prices for entry in dated] if hourly else [current])
             for size in {input_tokens, *(min(s, input_tokens) for s in _tier_starts(listed))}
         ]
+
+
+def _by_the_minute(settings: Settings) -> Decimal:
+    """A price by the token has no worst case, since a transcript's length cannot be capped."""
+    if settings.transcription_price is not None:
+        return settings.transcription_price
+    model = settings.transcription_model or ""
+    listed = _look_up(model, settings.transcription_base_url or settings.model_base_url)
+    hourly = listed and listed.get_prices(datetime.now(UTC)).audio_hours
+    if not isinstance(hourly, Decimal):
+        raise Misconfigured(
+            f"The model {model} has no known price for a minute of speech. Give one in dollars "
+            "(0 is a price), as in TETHER_TRANSCRIPTION_PRICE=0.006."
+        )
+    return hourly / 60
 
 
 def _input_rates(price: Price) -> tuple[Decimal, Decimal, Decimal]:

@@ -55,7 +55,7 @@ class Provider:
         """Raises ProviderError. With `on_text`, the answer is also passed on as it is written."""
         stream = self._api.stream()
         try:
-            return await _attempt(self._complete(request, timeout, stream, on_text), timeout)
+            return await attempt(self._complete(request, timeout, stream, on_text), timeout)
         except ProviderError as error:
             error.maybe_billed |= stream.has_output
             raise
@@ -66,7 +66,7 @@ class Provider:
         """One request, so at most 2,048 texts, none of them empty. Raises ProviderError."""
         if not texts:
             return [], None
-        return await _attempt(self._embed(model, texts, timeout), timeout)
+        return await attempt(self._embed(model, texts, timeout), timeout)
 
     async def _complete(
         self, request: Request, timeout: float, stream: Stream, on_text: OnText | None
@@ -130,7 +130,7 @@ class Provider:
         return response
 
 
-async def _attempt(call: Coroutine[Any, Any, T], timeout: float) -> T:
+async def attempt(call: Coroutine[Any, Any, T], timeout: float) -> T:
     try:
         async with asyncio.timeout(timeout):
             return await call

@@ -1,6 +1,6 @@
 """The Responses API."""
 
-from tether.llm.exchange import Reply, Request, Round
+from tether.llm.exchange import Reply, Request, Round, Said
 from tether.llm.failures import EndedEarly, Failed
 from tether.llm.wire import Json, read_calls, read_usage
 
@@ -97,10 +97,15 @@ class _Stream:
 
 
 def _input(request: Request) -> list[Json]:
-    messages = [{"role": said.role, "content": said.text} for said in request.said]
+    messages = [{"role": said.role, "content": _content(said)} for said in request.said]
     if request.previous_response_id:
         return [*(_results(request.rounds[-1]) if request.rounds else []), *messages]
     return messages + [item for past in request.rounds for item in _replay(past) + _results(past)]
+
+
+def _content(said: Said) -> str | list[Json]:
+    photos = [{"type": "input_image", "image_url": p.url, "detail": "auto"} for p in said.photos]
+    return [{"type": "input_text", "text": said.text}, *photos] if photos else said.text
 
 
 def _replay(past: Round) -> list[Json]:

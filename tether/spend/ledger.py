@@ -101,9 +101,9 @@ async def settle_lost(db: Database, tenant: Tenant, reservation: Reservation) ->
     await settle(db, tenant, reservation, Usage(), reservation.amount, estimated=True)
 
 
-async def held_for_answer(tx: Tx, turn_id: UUID) -> list[Reservation]:
-    query = "select * from reservations where turn_id = $1 and purpose = 'answer'"
-    return await tx.all(Reservation, query, turn_id)
+async def held_for(tx: Tx, turn_id: UUID, purpose: str) -> list[Reservation]:
+    query = "select * from reservations where turn_id = $1 and purpose = $2"
+    return await tx.all(Reservation, query, turn_id, purpose)
 
 
 async def spent_on(tx: Tx, turn_id: UUID) -> Spent:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 from functools import partial
 from typing import Literal
 from uuid import UUID
@@ -19,12 +20,14 @@ from tether.llm import sizes
 from tether.llm.exchange import Reply, Request, Usage
 from tether.llm.prices import Prices
 from tether.llm.provider import OnText, Provider, ProviderError
+from tether.llm.transcriber import Transcriber
 from tether.plumbing import metrics
 from tether.plumbing.db import Database, through_outage
 from tether.spend import ledger
 from tether.tenancy.plans import limits_of
 
 LONGEST_PAUSE_SECONDS = 0.5
+LEAST_BILLED_SECONDS = 10  # Some servers bill a shorter voice note as this long.
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Payer:
     """Whose budget a call comes out of, and what the ledger says it was for."""
 
     tenant: Tenant
-    purpose: Literal["answer", "embedding", "preferences"]
+    purpose: Literal["answer", "transcription", "embedding", "preferences"]
     turn_id: UUID | None = None
 
 
@@ -43,6 +46,7 @@ class Metered:
     db: Database
     provider: Provider
     prices: Prices
+    transcriber: Transcriber | None = None
 
     async def complete(
         self,
@@ -55,7 +59,9 @@ class Metered:
     ) -> Reply:
         """`unsent_tokens` are those of a thread that the provider has kept, and bills again."""
         size = sizes.of_request(request)
-        worst = Usage(input_tokens=size + unsent_tokens, output_tokens=request.max_output_tokens)
+        worst = self.prices.worst_case(
+            request.model, size + unsent_tokens, request.max_output_tokens
+        )
         async with self._attempt(payer, request.model, worst, timeout) as (reservation, left):
             reply = await self.provider.complete(request, timeout=left, on_text=on_text)
         guess = sizes.likely_usage(size, min(sizes.of_reply(reply), request.max_output_tokens))
@@ -65,15 +71,32 @@ class Metered:
     async def embed(
         self, payer: Payer, model: str, texts: Sequence[str], *, timeout: float
     ) -> list[list[float]]:
-        worst = Usage(input_tokens=sum(map(sizes.of_text, texts)))
+        size = sum(map(sizes.of_text, texts))
+        worst = self.prices.worst_case(model, size, 0)
         async with self._attempt(payer, model, worst, timeout) as (reservation, left):
             vectors, usage = await self.provider.embed(model, texts, timeout=left)
-        await self._settle(payer, reservation, usage, sizes.likely_usage(worst.input_tokens))
+        await self._settle(payer, reservation, usage, sizes.likely_usage(size))
         return vectors
+
+    async def transcribe(
+        self, payer: Payer, model: str, wav: bytes, seconds: float, *, timeout: float
+    ) -> str:
+        assert self.transcriber
+        worst = self.prices.of_speech(max(seconds, LEAST_BILLED_SECONDS))
+        async with self._attempt(payer, model, worst, timeout) as (reservation, left):
+            heard = await self.transcriber.transcribe(model, wav, timeout=left)
+        billed = heard.billed_seconds
+        cost, is_estimate = (
+            (worst, True) if billed is None else (self.prices.of_speech(billed), False)
+        )
+        await through_outage(
+            partial(ledger.settle, self.db, payer.tenant, reservation, Usage(), cost, is_estimate)
+        )
+        return heard.text
 
     @asynccontextmanager
     async def _attempt(
-        self, payer: Payer, model: str, worst: Usage, timeout: float
+        self, payer: Payer, model: str, worst: Decimal, timeout: float
     ) -> AsyncIterator[tuple[Reservation, float]]:
         """Reserves, and settles if the call fails. Gives the seconds that are left for the call."""
         deadline = time.monotonic() + timeout
@@ -82,7 +105,7 @@ class Metered:
             turn_id=payer.turn_id,
             purpose=payer.purpose,
             model=model,
-            amount=self.prices.worst_case(model, worst.input_tokens, worst.output_tokens),
+            amount=worst,
             expires_at=now() + timedelta(seconds=timeout) + ledger.SETTLING_TIME,
         )
         await through_outage(partial(self._reserve, payer, reservation, deadline))
@@ -119,7 +142,8 @@ class Metered:
     ) -> None:
         """Books the usage that the provider reported, or else the guess, or else the worst case."""
         if used := usage or guess:
-            cost = self.prices.cost(reservation.model, used)
+            # A call that used nothing may have been to a model that has no price for tokens.
+            cost = Decimal(0) if used == Usage() else self.prices.cost(reservation.model, used)
             book = partial(ledger.settle, self.db, payer.tenant, reservation, used, cost, not usage)
         else:
             book = partial(ledger.settle_lost, self.db, payer.tenant, reservation)

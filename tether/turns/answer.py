@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from models.contracts.turn import Ceiling, Outcome
 from tether.actions.views import ActionView
+from tether.attachments.views import AttachmentView
 from tether.blocks import Block
 from tether.spend.ledger import Spent
 from tether.tenancy.callers import Caller
@@ -81,6 +82,7 @@ class Answer(BaseModel):
     text: str
     blocks: Sequence[Block]
     actions: Sequence[ActionView] = ()
+    attachments: list[AttachmentView] | None = _if_set()  # The question's, with transcripts.
     meta: Meta
 
 

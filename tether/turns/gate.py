@@ -47,6 +47,8 @@ def _free_outcome(turn: OpenTurn, understanding: Understanding) -> Outcome | Non
     intent = understanding.route.intent
     if turn.is_handed_off or intent == "handoff":
         return "handoff"
+    if understanding.is_blank:
+        return "no_answer"
     if _decides(understanding):
         return "action_decided"
     return None if intent == "question" or intent == "navigation" else intent

@@ -43,6 +43,8 @@ class Grounder:
         # "And to Batumi?" finds nothing without the question that it follows. With no model, that
         # would only quote the same passage again.
         question = "\n".join(understanding.asked()[: 2 if self.settings.has_model else 1])
+        if not question.strip():  # A photo alone.
+            return []
         return await self.retriever.retrieve(
             turn.tenant, question, turn.owner.kind, turn_id=turn.id
         )

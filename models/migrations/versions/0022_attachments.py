@@ -41,6 +41,9 @@ def upgrade() -> None:
     )
     op.create_index("attachments_message_id_idx", "attachments", ["message_id"])
     op.create_index(
+        "attachments_tenant_id_idx", "attachments", ["tenant_id"], postgresql_include=["size"]
+    )
+    op.create_index(
         "attachments_unsent_idx",
         "attachments",
         ["created_at"],

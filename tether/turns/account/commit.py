@@ -50,6 +50,7 @@ async def close(
             text=render(wording.blocks),
             blocks=wording.blocks,
             actions=actions,
+            attachments=understanding.attachments or None,
             meta=explain(turn, understanding, wording, ceiling, spent, settings),
         )
         # A turn that was refused before it cost anything does not count against the quota.

@@ -12,6 +12,7 @@ from tether.actions.notices import DENIED, WITHDRAWN
 from tether.actions.staging import Staging
 from tether.actions.views import ActionView
 from tether.actions.writes import Verdict
+from tether.attachments.notices import SPOKEN_APPROVAL, with_missed
 from tether.blocks import TextBlock
 from tether.conversations import handoff, messages
 from tether.plumbing.db import Tx
@@ -35,9 +36,14 @@ class Effects:
         """The wording with what was done added, and the actions that it shows."""
         if self.conversation.handed_off_at or wording.outcome == "handoff":
             return await self._hand_off(), []
-        if wording.outcome == "action_decided":
-            return await self._decide()
-        return await self._stage(wording, action_ttl)
+        is_decision = wording.outcome == "action_decided"
+        wording, actions = await (
+            self._decide() if is_decision else self._stage(wording, action_ttl)
+        )
+        if missed := self.understanding.missed:
+            blocks = with_missed(wording.blocks, missed, self.turn.owner.kind, self._language)
+            wording = replace(wording, blocks=blocks)
+        return wording, actions
 
     @property
     def _language(self) -> str:
@@ -60,6 +66,8 @@ class Effects:
         blocks, actions, has_decided = await self._dialogue.respond(
             understanding.shown_actions, decision, looked_up
         )
+        if understanding.is_approval_spoken:
+            blocks.insert(0, TextBlock(text=SPOKEN_APPROVAL.say(self._language)))
         return Wording("action_decided" if has_decided else "direct", blocks), actions
 
     async def _stage(self, wording: Wording, ttl: float) -> tuple[Wording, list[ActionView]]:

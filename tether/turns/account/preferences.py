@@ -3,6 +3,7 @@
 import logging
 
 from models.contracts.turn import TurnRef
+from tether.attachments.words import said_in
 from tether.conversations import messages, store
 from tether.memory import model_extractor, preference_patterns, preferences
 from tether.memory.preference_patterns import Found
@@ -34,7 +35,7 @@ async def by_model(
             payer = Payer(await tenants.current(tx), "preferences", ref.turn_id)
             conversation = await store.get(tx, (await turns.get(tx, ref.turn_id)).conversation_id)
             said = await messages.of_turn(tx, conversation.id, ref.turn_id)
-        prompt = "\n".join(message.text for message in said if message.role == "user")
+        prompt = "\n".join(said_in(message) for message in said if message.role == "user")
         found = await model_extractor.extract(
             metered, payer, settings.model, prompt, timeout=timeout
         )

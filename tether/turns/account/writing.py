@@ -22,6 +22,8 @@ def write(turn: OpenTurn, understanding: Understanding, outcome: Outcome) -> Wor
     match outcome:
         case "answered":
             return _by_model(turn) or write(turn, understanding, "no_answer")
+        case "no_answer" if understanding.is_blank:
+            return Wording(outcome)  # What was missed is added as it is committed.
         case "direct" if planning := planner(turn):
             return direct.write(turn, planning)
         case "no_answer" if SHELF in turn.scratch and (planning := planner(turn)):

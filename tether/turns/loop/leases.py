@@ -1,4 +1,4 @@
-"""The right to buy one round's reply. It lasts as long as the worker that took it lives."""
+"""The right to buy one reply or transcript. It lasts as long as the worker that took it lives."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,7 +12,7 @@ from tether.plumbing.db import Database, through_outage
 from tether.plumbing.presence import Presence
 from tether.spend import ledger
 from tether.turns import scratch
-from tether.turns.scratch import OpenTurn, OpenTurns, reply_key
+from tether.turns.scratch import OpenTurn, OpenTurns
 
 
 class Lease(BaseModel, frozen=True):
@@ -27,28 +27,30 @@ class Leases:
     presence: Presence
 
     @asynccontextmanager
-    async def take(self, turn: OpenTurn, round: int) -> AsyncIterator[bool]:
+    async def take(
+        self, turn: OpenTurn, name: str, purpose: str, result_key: str | None = None
+    ) -> AsyncIterator[bool]:
         """Gives False if another attempt holds it.
 
-        A lease whose call stored a reply is never given back. Otherwise an attempt that looked for
-        the reply a moment too early could take the lease, and buy the reply again.
+        A lease whose call stored `result_key` is never given back. Otherwise an attempt that looked
+        for the result a moment too early could take the lease, and buy the result again.
         """
-        key, mine = f"lease:{round}", Lease(id=uuid4(), worker_id=self.presence.id)
+        key, mine = f"lease:{name}", Lease(id=uuid4(), worker_id=self.presence.id)
         if (held := await self.turns.keep(turn, key, mine)) != mine:
-            await through_outage(partial(self._free_if_dead, turn, key, held))
+            await through_outage(partial(self._free_if_dead, turn, key, held, purpose))
             yield False
             return
         try:
             yield True
         finally:
-            if reply_key(round) not in turn.scratch:
+            if result_key not in turn.scratch:
                 await through_outage(partial(self._give_back, turn, key, mine))
 
-    async def _free_if_dead(self, turn: OpenTurn, key: str, lease: Lease) -> None:
+    async def _free_if_dead(self, turn: OpenTurn, key: str, lease: Lease, purpose: str) -> None:
         async with self.db.tenant(turn.tenant.id) as tx:
             is_dead = await self.presence.knows_dead(tx, lease.worker_id)
             is_freed = is_dead and await scratch.discard(tx, turn, key, lease)
-            lost = await ledger.held_for_answer(tx, turn.id) if is_freed else []
+            lost = await ledger.held_for(tx, turn.id, purpose) if is_freed else []
         for reservation in lost:
             await ledger.settle_lost(self.db, turn.tenant, reservation)
 

@@ -3,11 +3,14 @@
 import asyncio
 import logging
 from dataclasses import dataclass
+from functools import partial
 
 from models.contracts.turn import ModelCall, Replied
+from tether.attachments import store as attachments
 from tether.claims.check import Unknown
 from tether.llm.exchange import Reply, Request
 from tether.llm.provider import ProviderError
+from tether.plumbing.db import through_outage
 from tether.plumbing.errors import TryAgain
 from tether.plumbing.settings import Settings
 from tether.plumbing.tasks import Detached
@@ -16,7 +19,8 @@ from tether.spend.metered import Metered, Payer
 from tether.turns.drafts import Draft, Drafts
 from tether.turns.loop import own_tools, requests, results, tools
 from tether.turns.loop.leases import Leases
-from tether.turns.scratch import OpenTurn, OpenTurns, reply_key
+from tether.turns.route.understanding import Understanding
+from tether.turns.scratch import UNDERSTANDING, OpenTurn, OpenTurns, reply_key
 
 FIRST_PAUSE_SECONDS = 0.05
 LONGEST_PAUSE_SECONDS = 1
@@ -53,7 +57,8 @@ class Model:
 
     async def _buy(self, turn: OpenTurn, step: ModelCall) -> Replied | None:
         """None if another attempt holds the lease. Raises TryAgain."""
-        async with self.leases.take(turn, step.round) as is_mine:
+        key = reply_key(step.round)
+        async with self.leases.take(turn, str(step.round), "answer", key) as is_mine:
             if not is_mine:
                 return None
             draft = self.drafts.open(turn.row)
@@ -64,7 +69,7 @@ class Model:
             except ProviderError as error:
                 log.warning("The model did not answer: %s", error)
                 return _give_up_or_retry(error, step)
-            winner = await self.turns.keep(turn, reply_key(step.round), reply)
+            winner = await self.turns.keep(turn, key, reply)
         if (replied := await self._summary(winner, turn, step)).tools:
             draft.begin("tools", replied.tools)
         return replied
@@ -82,7 +87,11 @@ class Model:
         return Replied()
 
     async def _complete(self, turn: OpenTurn, step: ModelCall, draft: Draft) -> Reply:
-        request = requests.whole(turn, step, self.settings)
+        shown = turn.need(UNDERSTANDING, Understanding).shown_files.photos
+        photos = await through_outage(
+            partial(attachments.contents, self.turns.db, turn.tenant.id, shown)
+        )
+        request = requests.whole(turn, step, photos, self.settings)
         try:
             return await self._send(turn, step, draft, request)
         except ProviderError as error:

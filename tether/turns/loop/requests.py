@@ -1,14 +1,15 @@
 """A round's request to the model, and the check of its answer against what that request gave."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from uuid import UUID
 
 from pydantic_core import to_json
 
 from models.contracts.turn import ModelCall
 from tether.claims.check import Unknown, check
 from tether.llm import sizes
-from tether.llm.exchange import Function, Reply, Request, Round, Said
+from tether.llm.exchange import Function, Photo, Reply, Request, Round, Said
 from tether.plumbing.settings import Settings
 from tether.turns.ground import Grounding
 from tether.turns.loop import own_tools, prompt, results, window
@@ -20,12 +21,15 @@ MOST_CHECKED_CHARACTERS = 1_000_000  # Of tools' results. A window holds fewer.
 SENT_BACK = "sent_back"  # The scratch key of what an answer was sent back for.
 
 
-def whole(turn: OpenTurn, step: ModelCall, settings: Settings) -> Request:
+def whole(
+    turn: OpenTurn, step: ModelCall, jpegs: Mapping[UUID, bytes], settings: Settings
+) -> Request:
     understanding = turn.need(UNDERSTANDING, Understanding)
+    photos = {key: Photo(jpeg, sizes.of_photo(settings)) for key, jpeg in jpegs.items()}
     request = Request(
         model=settings.model_for(deep=turn.row.deep),
         instructions=prompt.instructions(turn),
-        messages=[*map(prompt.said, understanding.history), prompt.question(turn, understanding)],
+        messages=prompt.messages(turn, understanding, photos),
         context=prompt.context(understanding, turn.need(GROUNDING, Grounding)),
         max_output_tokens=step.output_tokens,
         rounds=[_round(turn, round) for round in range(1, step.round)],
@@ -67,8 +71,9 @@ def to_try(turn: OpenTurn, request: Request, settings: Settings) -> Iterator[tup
 
 
 def unknown_in(answer: str, turn: OpenTurn) -> Unknown:
+    understanding = turn.need(UNDERSTANDING, Understanding)
+
     def given() -> str:
-        understanding = turn.need(UNDERSTANDING, Understanding)
         tools = [turn.profile.tools[name] for name in _tenants_tools(turn, understanding)]
         called = results.of_turn(turn)
         parts = [
@@ -77,11 +82,14 @@ def unknown_in(answer: str, turn: OpenTurn) -> Unknown:
             to_json([(tool.description, tool.open_parameters) for tool in tools]).decode(),
             *(line.text for line in understanding.history),
             understanding.prompt,
+            *understanding.shown_files.documents.values(),
             *(each.result.text[: MOST_CHECKED_CHARACTERS // len(called)] for each in called),
         ]
         return "\n".join(parts)
 
-    return check(answer, given)
+    unknown = check(answer, given)
+    # Tether cannot tell what the model read in a photo. It still passes on no link from one.
+    return Unknown(links=unknown.links) if understanding.shown_files.photos else unknown
 
 
 def _functions(turn: OpenTurn, understanding: Understanding, settings: Settings) -> list[Function]:

@@ -24,11 +24,11 @@ def fit(request: Request, limit: int) -> Request:
         return request
     *history, question = request.messages
     result_sizes = [len(result.encode()) for done in request.rounds for result in done.results]
-    history_size = sum(sizes.of_text(message.text) for message in history)
+    history_size = sum(map(sizes.of_said, history))
     room = history_size + sum(result_sizes) - excess
 
     while history and history_size > max(room - sum(result_sizes), room * HISTORY_SHARE):
-        history_size -= sizes.of_text(history.pop(0).text)
+        history_size -= sizes.of_said(history.pop(0))
     longest = _level(result_sizes, room - history_size)
     return replace(
         request,

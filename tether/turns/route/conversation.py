@@ -8,6 +8,9 @@ from models.tables.conversations import Message
 from tether.actions import dialogue
 from tether.actions import store as actions_store
 from tether.actions.views import ActionView
+from tether.attachments import showing
+from tether.attachments.views import attached_to
+from tether.attachments.words import said_in
 from tether.blocks import Choice
 from tether.conversations import messages
 from tether.language.detection import detect
@@ -16,7 +19,7 @@ from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
 from tether.routing.route import Route
 from tether.routing.router import asks_for_a_person
-from tether.turns.route import choosing
+from tether.turns.route import attached, choosing
 from tether.turns.route.understanding import Line, Situation, Thread, Understanding, languages, read
 from tether.turns.scratch import Closed, OpenTurn
 
@@ -29,26 +32,36 @@ class Question(Route):
     opened_by: int = 0
 
 
-async def understand(tx: Tx, turn: OpenTurn, settings: Settings) -> Understanding:
+async def asked_in(tx: Tx, turn: OpenTurn) -> list[Message]:
+    """A continuation has no message."""
+    if turn.row.step:
+        return []
+    if asked := await messages.of_turn(tx, turn.conversation.id, turn.id):
+        return asked
+    raise Closed
+
+
+async def understand(
+    tx: Tx, turn: OpenTurn, asked: list[Message], settings: Settings
+) -> Understanding:
     step, conversation = turn.row.step, turn.conversation
-    asked = [] if step else await messages.of_turn(tx, conversation.id, turn.id)
-    if not (asked or step):
-        raise Closed
     number = asked[0].number if asked else turn.row.number
     since = now() - timedelta(days=settings.history_window_days)
     history = await messages.history(tx, conversation.id, number, since) if number > 1 else []
     previous, thread = await _last_question(tx, history)
+    shown = await showing.choose(tx, attached_to(*history, *asked), settings)
     situation = Situation(
         owner=turn.owner.kind,
         deep=turn.row.deep,
         language=conversation.language,
         previous=previous,
-        is_running=bool(history),
+        is_running=bool(history or shown.photos or shown.documents),
         preferences=await preferences.recall(
             tx, turn.owner, threshold=settings.preference_use_threshold
         ),
     )
-    prompt = step or "\n".join(message.text for message in asked)
+    longest = settings.max_prompt_characters + len(asked)  # Only transcripts can pass it.
+    prompt = step or "\n".join(filter(None, map(said_in, asked)))[:longest]
     choice = None if step else choosing.taken(prompt, history)
     understanding = await read(
         tx, choice.message if choice else prompt, situation, turn.profile, settings
@@ -56,7 +69,7 @@ async def understand(tx: Tx, turn: OpenTurn, settings: Settings) -> Understandin
     followed = previous if understanding.route.follow_up and not choice else None
     known: dict[str, object] = {
         "opened_by": followed.opened_by if followed else number,
-        "history": [Line.model_validate(message, from_attributes=True) for message in history],
+        "history": [Line.of(message) for message in history],
         "note": [entry for entry in note.read(conversation.note) if entry.at >= since],
         "actions": (actions := await _actions(tx, turn, since) if history else []),
         "thread": thread,
@@ -68,13 +81,13 @@ async def understand(tx: Tx, turn: OpenTurn, settings: Settings) -> Understandin
         known["opened_by"] = number if prompt == choice.message else number + 1  # "2" is no value.
     elif understanding.route.intent == "greeting" and not understanding.route.thanks:
         known["menu"] = await choosing.menu(tx, turn, understanding)
-    elif len(asked) > 1 and any(asks_for_a_person(message.text) for message in asked):
+    elif len(asked) > 1 and any(asks_for_a_person(said_in(message)) for message in asked):
         # Joined to the rest of its burst, a lone "operator" would no longer read as a request.
         known["route"] = Route(intent="handoff")
     if asked and (answers := [each for each in history if each.role in ("assistant", "staff")]):
         known |= _replying(prompt, answers[-1], actions)
         known["is_reply"] = answers[-1].created_at < asked[0].created_at
-    return understanding.model_copy(update=known)
+    return attached.taking_in(understanding.model_copy(update=known), asked, shown, turn, settings)
 
 
 def _continuing(
@@ -101,7 +114,7 @@ def _choosing(
     return {
         "route": choosing.route_of(choice, turn, tools),
         "language": languages("", situation, turn.profile.pack),
-        "led_by": next((each.text for each in history[::-1] if each.role == "user"), ""),
+        "led_by": next((said_in(each) for each in history[::-1] if each.role == "user"), ""),
     }
 
 

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Self
 from uuid import UUID
 
 from pydantic import BaseModel
 
+from models.tables.conversations import Message
 from tether.actions import replacing
 from tether.actions.consent import Decision
 from tether.actions.views import ActionView
 from tether.actions.writes import Write
+from tether.attachments.files import Kind
+from tether.attachments.showing import Shown
+from tether.attachments.views import AttachmentView
+from tether.attachments.words import said_in
 from tether.blocks import Choice
 from tether.knowledge import retrieval
 from tether.language.detection import detect
@@ -34,6 +40,11 @@ class Line(BaseModel, frozen=True):
     role: str
     text: str
     turn_id: UUID | None = None
+    attachments: list[AttachmentView] = []
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls.model_validate(vars(message) | {"text": said_in(message)})
 
 
 class Thread(BaseModel, frozen=True):
@@ -61,6 +72,21 @@ class Understanding(BaseModel, frozen=True):
     has_documents: bool = False
     preview: bool = False
     opened_by: int = 0  # The number of the message that raised the subject.
+    attachments: list[AttachmentView] = []  # The message's own.
+    shown_files: Shown = Shown()  # Of those and the history's.
+    is_approval_spoken: bool = False  # And so was taken out of the decision.
+
+    @property
+    def missed(self) -> list[Kind]:
+        """The kinds of attachment that the answer cannot take into account."""
+        missed = (each.kind for each in self.attachments if not self.shown_files.has(each))
+        return list(dict.fromkeys(missed))
+
+    @property
+    def is_blank(self) -> bool:
+        """It has nothing but attachments that were missed."""
+        is_any_shown = any(map(self.shown_files.has, self.attachments))
+        return bool(self.attachments) and not (self.prompt or is_any_shown)
 
     @property
     def shown_actions(self) -> list[ActionView]:
