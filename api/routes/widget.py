@@ -1,4 +1,4 @@
-"""The widget's files. Every page view asks for them, so they are kept gzipped and cached."""
+"""The widget's files. Every page view asks for them, so they are minified, gzipped and cached."""
 
 import gzip
 import hashlib
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import minify
 from fastapi import APIRouter, Request, Response
 
 from tether.plumbing.errors import NotFound
@@ -15,8 +16,7 @@ STATIC = Path(__file__).parent.parent / "static"
 LOADER = "widget/loader.js"
 STYLES = "widget/styles.css"  # Every sheet in one, which compresses better.
 LIBRARIES = ("vendor/eventsource-parser/index.js", "vendor/htm/htm.mjs", "vendor/preact/preact.mjs")
-# Indentation, and comments that have a line to themselves. Line numbers stay those of the source.
-FOR_READERS = re.compile(rb"^ *(//.*|/\*((?!\*/).)*\*/$)?", re.MULTILINE)
+INDENTATION = re.compile(r"^ +", re.MULTILINE)  # A minifier has to leave it inside templates.
 
 BRIEFLY = "public, max-age=300"
 FOR_EVER = "public, max-age=31536000, immutable"
@@ -30,8 +30,7 @@ class File:
 
     @classmethod
     def of(cls, name: str, content: bytes) -> Self:
-        media_type = "text/css" if name.endswith(".css") else "text/javascript"
-        return cls(media_type, content, gzip.compress(content))
+        return cls(_media_type(name), content, gzip.compress(content))
 
     def response(self, request: Request, caching: str) -> Response:
         headers = {
@@ -46,8 +45,14 @@ class File:
         return Response(self.plain, headers=headers, media_type=self.media_type)
 
 
+def _media_type(name: str) -> str:
+    return "text/css" if name.endswith(".css") else "text/javascript"
+
+
 def _lean(path: Path) -> bytes:
-    return FOR_READERS.sub(b"", path.read_bytes())
+    source = INDENTATION.sub("", path.read_text(encoding="utf-8"))
+    minified: str = minify.string(_media_type(path.name), source)
+    return minified.encode()
 
 
 def _read() -> tuple[str, dict[str, File]]:
@@ -57,7 +62,7 @@ def _read() -> tuple[str, dict[str, File]]:
         for path in sorted(STATIC.glob("widget/**/*.js"))
     }
     contents[STYLES] = b"".join(map(_lean, sorted(STATIC.glob("widget/**/*.css"))))
-    contents |= {name: (STATIC / name).read_bytes() for name in LIBRARIES}
+    contents |= {name: _lean(STATIC / name) for name in LIBRARIES}
     release = hashlib.sha256(b"".join(contents.values())).hexdigest()[:12]
     contents[LOADER] = contents[LOADER].replace(b"{release}", release.encode())
     return release, {name: File.of(name, content) for name, content in contents.items()}

@@ -3,6 +3,7 @@
 import { createParser } from "../vendor/eventsource-parser/index.js";
 
 const SILENCE_MS = 20_000; // A live stream is pinged every few seconds.
+const TRANSFER_MS = 180_000; // For a file, over a slow network.
 const LONGEST_PAUSE_MS = 15_000;
 
 export class Refused extends Error {
@@ -15,6 +16,8 @@ export class Refused extends Error {
   /** The reason, as a key of the widget's words. */
   get problem() {
     if (["token_expired", "invalid_token"].includes(this.body.error)) return "signedOut";
+    if (this.body.error === "unknown_attachment") return "fileGone";
+    if (this.body.error === "too_many_attachments") return "tooManyFiles";
     return { 409: "changed", 413: "tooLong", 429: "tooFast", 503: "busy" }[this.status] ?? "refused";
   }
 }
@@ -62,6 +65,16 @@ export class Api {
     return (await this.#request(path, { ...options, signals })).json();
   }
 
+  async upload(form, session) {
+    const signals = [AbortSignal.timeout(TRANSFER_MS)];
+    return (await this.#request("attachments", { form, session, signals })).json();
+  }
+
+  async download(id, session) {
+    const path = `attachments/${id}?session_id=${encodeURIComponent(session)}`;
+    return (await this.#request(path, { session, signals: [AbortSignal.timeout(TRANSFER_MS)] })).blob();
+  }
+
   /** Yields server-sent events, until the server hangs up or falls silent. */
   async *events(path, { headers, signal, ...options }) {
     const hangUp = new AbortController();
@@ -94,8 +107,8 @@ export class Api {
     // A conversation never changes owner: one that began before signing in goes on as a visitor's.
     const token = !this.#memory.sessions.includes(options.session) && this.#identity.token;
     const response = await fetch(new URL(`v1/${path}`, this.#tether), {
-      method: options.body ? "POST" : "GET",
-      body: JSON.stringify(options.body),
+      method: options.body || options.form ? "POST" : "GET",
+      body: options.form ?? JSON.stringify(options.body),
       headers: {
         "X-Api-Key": this.#key,
         ...(token && { "X-Tether-Customer-Token": token }),

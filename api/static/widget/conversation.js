@@ -71,9 +71,9 @@ export class Conversation {
   }
 
   /** When a response is lost, the transcript can have the turn before its repeat is accepted. */
-  accepted(turnId, prompt, events) {
+  accepted(turnId, { text, attachments }, events) {
     if (this.turns.has(turnId) || this.messages.some(({ turn_id }) => turn_id === turnId)) events.return();
-    else this.#follow(new Turn(turnId, prompt), events);
+    else this.#follow(new Turn(turnId, { text, attachments }), events);
     this.#watch();
   }
 

@@ -87,6 +87,7 @@ export class Memory {
   #unsend() {
     const { unsent } = this;
     this.set("draft", lines(...unsent.map(({ text }) => text), this.get("draft")));
+    this.set("tray", [...unsent.flatMap(({ attachments = [] }) => attachments), ...(this.get("tray") ?? [])]);
     for (const { key } of unsent) this.setUnsent(key, null);
   }
 
@@ -94,7 +95,8 @@ export class Memory {
   #inherit(visitor) {
     this.set("draft", lines(this.get("draft"), visitor.get("draft")));
     this.sessions = [...this.sessions, ...visitor.sessions];
-    for (const name of ["draft", "session", "sessions"]) visitor.set(name, null);
+    this.set("tray", [this, visitor].flatMap((memory) => memory.get("tray") ?? []));
+    for (const name of ["draft", "tray", "session", "sessions"]) visitor.set(name, null);
   }
 
   /** 0.1.0 kept one session, its read mark, and its unsent messages in one list. */

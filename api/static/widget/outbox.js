@@ -27,9 +27,9 @@ export class Outbox {
     return this.messages.filter((message) => message.session === session);
   }
 
-  add(text, session) {
+  add(text, attachments, session) {
     const key = randomKey();
-    this.#store(key, { key, text: text.toWellFormed(), session, at: this.#now });
+    this.#store(key, { key, text: text.toWellFormed(), attachments, session, at: this.#now });
     this.flush();
   }
 
@@ -86,7 +86,7 @@ export class Outbox {
     const session = request.session_id;
     const events = person.api.events("chat", {
       session,
-      body: { prompt: message.text, session_id: session },
+      body: { prompt: message.text, session_id: session, attachments: message.attachments?.map(({ id }) => id) },
       headers: { "Idempotency-Key": message.key },
     });
     try {

@@ -5,6 +5,7 @@ import { Conversation } from "./conversation.js";
 import { List } from "./list.js";
 import { Memory, VISITOR, lines } from "./memory.js";
 import { Outbox } from "./outbox.js";
+import { Tray } from "./tray.js";
 
 const BLANK = ""; // Stored as the session by someone who asked for a new conversation.
 const HEAD_START_MS = 2000; // For the tab in which a message was written to send it.
@@ -22,6 +23,7 @@ export class Person {
     this.changed = () => this.api.isClosed || onChange();
     this.typed = this.memory.get("draft") ?? "";
     this.outbox = new Outbox(this);
+    this.tray = new Tray(this);
     this.list = new List(this);
     this.conversation = new Conversation(this, this.memory.get("session") || null);
   }
@@ -52,6 +54,7 @@ export class Person {
   attend(isOpen) {
     this.isOpen = isOpen;
     this.isListing &&= isOpen;
+    if (!this.isReading) this.tray.recorder?.stop(); // Nothing listens out of sight.
     this.conversation.attend();
     this.changed();
   }
@@ -71,10 +74,12 @@ export class Person {
   end() {
     this.api.close();
     this.list.end();
+    this.tray.recorder?.stop();
   }
 
   showList() {
     this.isListing = true;
+    this.tray.recorder?.stop();
     this.list.refresh();
     this.changed();
   }
@@ -99,17 +104,18 @@ export class Person {
     this.changed();
   }
 
-  send(text) {
-    if (!text.trim()) return;
+  send(text, attachments = []) {
+    if (!text.trim() && !attachments.length) return;
     const { sessionId } = this.conversation;
     this.isListing = this.wasSignedOut = false;
     this.memory.set("session", sessionId ?? BLANK);
-    this.outbox.add(text.trim(), sessionId);
+    this.outbox.add(text.trim(), attachments, sessionId);
   }
 
   /** Takes a message that was refused back into the composer. */
   edit(message) {
     this.type(lines(message.text, this.typed));
+    if (message.problem !== "fileGone") this.tray.uploaded = [...(message.attachments ?? []), ...this.tray.uploaded];
     this.outbox.remove(message);
   }
 
@@ -122,7 +128,7 @@ export class Person {
     }
     this.isReachable = true;
     if (this.conversation.sessionId === session_id) {
-      this.conversation.accepted(turn_id, message.text, events);
+      this.conversation.accepted(turn_id, message, events);
     } else {
       events.return();
       this.list.refresh([session_id]);

@@ -12,14 +12,14 @@ export function timeline({ person, sessionId, messages, turns, facts, isWithStaf
     if (unplaced.delete(message.turn_id)) addReply(turns.get(message.turn_id));
   }
   for (const turn of unplaced.values()) {
-    entries.push({ key: `${turn.id}:prompt`, role: "user", text: turn.prompt });
+    entries.push({ key: `${turn.id}:prompt`, role: "user", ...turn.asked });
     addReply(turn);
   }
   // A turn that goes on after an action has no message to follow it from, and arrives whole.
   if (facts.open_turns?.length && !turns.size) addReply({ id: "continuation", draft: "" });
   for (const unsent of person.outbox.of(sessionId)) {
     if (!hasArrived(unsent, messages)) {
-      entries.push({ key: unsent.key, role: "user", text: unsent.text, unsent });
+      entries.push({ key: unsent.key, role: "user", text: unsent.text, attachments: unsent.attachments, unsent });
     }
   }
   return entries;
@@ -38,7 +38,8 @@ function reply({ id, status, draft, answer }) {
 }
 
 /** The transcript can show a message before the request that sent it is answered. */
-function hasArrived({ text, request }, messages) {
-  const isIt = (stored) => stored.role === "user" && stored.text === text;
+function hasArrived({ text, attachments, request }, messages) {
+  const isIt = (stored) =>
+    stored.role === "user" && stored.text === text && stored.attachments[0]?.id === attachments?.[0]?.id;
   return messages.some((stored) => stored.number > (request?.after ?? Infinity) && isIt(stored));
 }

@@ -9,9 +9,9 @@ export class Turn {
   #lastEventId = "0";
   #resumable = ""; // The draft as of that event. The last deltas of a turn carry no id.
 
-  constructor(id, prompt) {
+  constructor(id, asked) {
     this.id = id;
-    this.prompt = prompt;
+    this.asked = asked;
   }
 
   /** Reads `events` to the answer, and resumes whenever they break off. False if it is refused. */

@@ -12,7 +12,7 @@ export function ConversationList({ person, words, onSelect }) {
       <button class=${unread ? "row unread" : "row"} onClick=${() => onSelect(session_id)}>
         <span class="author">${words[last?.role] ?? words.assistant}</span>
         <span class="aside">${when(updated_at, words.language)}</span>
-        <span class="preview" dir="auto">${last?.text.slice(0, 200)}</span>
+        <span class="preview" dir="auto">${(last?.text || last?.attachments?.[0]?.name)?.slice(0, 200)}</span>
         ${unread > 0 &&
         html`<span class="badge"><span class="unseen">${words.unread}: </span>${unread}</span>`}
         ${status &&

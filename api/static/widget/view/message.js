@@ -1,10 +1,12 @@
 // One entry of the thread.
 
 import { ActionCard } from "./action.js";
+import { Attachment } from "./attachments.js";
 import { Block, Link, Text } from "./blocks.js";
 import { Icon, html } from "./html.js";
 
 const LIMITS = ["busy", "over_budget", "over_quota"];
+const HOPELESS = ["tooLong", "tooManyFiles", "fileGone"];
 
 export function Message(props) {
   const { entry, previous, time, words } = props;
@@ -33,9 +35,12 @@ function Notice({ entry: { blocks }, words }) {
 }
 
 /** Until Tether has accepted a message, it does not look sent. */
-function Prompt({ entry: { text, unsent }, person, words, keepFocus }) {
+function Prompt({ entry: { id, text, attachments, unsent }, person, conversation, words, keepFocus }) {
   return html`
-    <div class=${unsent ? "bubble unsent" : "bubble"}><${Text} text=${text} /></div>
+    ${attachments?.map(
+      (file) => html`<${Attachment} key=${file.id} file=${file} isSent=${id} conversation=${conversation} words=${words} />`,
+    )}
+    ${text && html`<div class=${unsent ? "bubble unsent" : "bubble"}><${Text} text=${text} /></div>`}
     ${unsent &&
     !unsent.problem &&
     html`<p class="aside sending">
@@ -45,7 +50,7 @@ function Prompt({ entry: { text, unsent }, person, words, keepFocus }) {
     html`<p class="aside problem" role="alert">${words[unsent.problem]}</p>
       <div class="chips" onClick=${keepFocus}>
         <button class="chip" onClick=${() => person.edit(unsent)}>${words.edit}</button>
-        ${unsent.problem !== "tooLong" &&
+        ${!HOPELESS.includes(unsent.problem) &&
         html`<button class="chip" onClick=${() => person.outbox.retry(unsent)}>
           ${words.retry}
         </button>`}
@@ -102,6 +107,7 @@ function Answer({ entry, previous, isLast, isLatestAnswer, lastShown, conversati
     ${isLimited &&
     isLast &&
     previous?.role === "user" &&
+    previous.text &&
     html`<button class="chip" onClick=${() => ask(previous.text)}>${words.retry}</button>`}
   `;
 }

@@ -114,7 +114,7 @@ export class Messenger extends Component {
         !isListing &&
         html`<${Thread} key=${conversation} options=${options} ...${shared} />
           <${Offers} key=${conversation.sessionId} ...${shared} />`}
-        ${!isListing && html`<${Composer} ...${shared} />`}
+        ${!isListing && html`<${Composer} options=${options} ...${shared} />`}
         <${Announcer} news=${progressOf(conversation, words) ?? news} isOn=${isOpen} />
       </dialog>
     </div>`;
