@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import minify
+import minify  # type: ignore[import-untyped]
 from fastapi import APIRouter, Request, Response
 
 from tether.plumbing.errors import NotFound

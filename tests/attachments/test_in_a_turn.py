@@ -200,4 +200,5 @@ async def test_with_no_model_the_transcript_is_answered_directly(start, provider
 
     answer = await customer.chat("", attachments=files)
 
-    assert "shipped" in answer["text"] and "I can't read that document." in answer["text"]
+    assert (await customer.chat(QUESTION))["blocks"][0] in answer["blocks"]
+    assert "I can't read that document." in answer["text"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tether.attachments.files import Kind
-from tether.blocks import Block, ChoicesBlock, TextBlock
+from tether.blocks import Block, TextBlock
 from tether.direct import choices
 from tether.language.notice import Notice
 from tether.tenancy.owners import OwnerKind
@@ -26,12 +26,12 @@ MISSED: dict[Kind, Notice] = {
     ),
 }
 WRITE = Notice(
-    en="Please type what matters in it.",
+    en="Please tell me about it in writing.",
     ka="გთხოვთ, მთავარი ტექსტად მომწეროთ.",
     ru="Пожалуйста, напишите главное текстом.",
 )
 WRITE_OR_ASK = Notice(
-    en="Type what matters in it, or ask for a person, who can open it.",
+    en="Tell me about it in writing, or ask for a person, who can open it.",
     ka="მთავარი ტექსტად მომწერეთ, ან მოითხოვეთ ოპერატორი, რომელიც მას გახსნის.",
     ru="Напишите главное текстом или позовите оператора: он сможет открыть файл.",
 )
@@ -45,11 +45,10 @@ SPOKEN_APPROVAL = Notice(
 def with_missed(
     blocks: Sequence[Block], missed: Sequence[Kind], owner: OwnerKind, language: str
 ) -> list[Block]:
-    """The answer, then what it leaves out, then a person to choose."""
+    """The answer, with what it leaves out and a person to choose."""
     notices = [*map(MISSED.__getitem__, missed), WRITE if owner == "staff" else WRITE_OR_ASK]
     told = TextBlock(text=" ".join(notice.say(language) for notice in notices))
-    if any(block.type == "action" for block in blocks):
-        return [told, *blocks]  # A "1" must stay the answer to the question about the actions.
-    written = [block for block in blocks if not isinstance(block, ChoicesBlock)]
-    offered = [each for b in blocks if isinstance(b, ChoicesBlock) for each in b.options]
-    return [*written, told, *choices.block(offered, owner, language)]
+    # Choices have a person already, and a "1" must stay the answer to a question about actions.
+    if any(block.type in ("choices", "action") for block in blocks):
+        return [told, *blocks]
+    return [*blocks, told, *choices.block([], owner, language)]

@@ -59,8 +59,8 @@ async def receive(
     attachment = Attachment(
         **vars(file),
         tenant_id=tenant_id,
-        owner_kind=owner and owner.kind,
-        owner_id=owner and owner.id,
+        owner_kind=owner.kind if owner else None,
+        owner_id=owner.id if owner else None,
         size=len(file.content),
     )
     async with db.tenant(tenant_id) as tx:

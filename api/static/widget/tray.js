@@ -19,6 +19,7 @@ export class Tray {
   problem = null;
   #person;
   #uploading = new Set();
+  #queue = Promise.resolve();
 
   constructor(person) {
     this.#person = person;
@@ -42,12 +43,17 @@ export class Tray {
     return Boolean(this.#uploading.size || this.recorder);
   }
 
-  async add(file) {
+  /** One at a time, which keeps their order. */
+  add(file) {
+    this.#uploading.add(file);
+    this.#report(null);
+    this.#queue = this.#queue.then(() => this.#uploading.has(file) && this.#upload(file));
+  }
+
+  async #upload(file) {
     const person = this.#person;
     const form = new FormData();
     form.append("file", file);
-    this.#uploading.add(file);
-    this.#report(null);
     try {
       await person.api.checkSignIn();
       const stored = await person.api.upload(form, person.conversation.sessionId);

@@ -23,9 +23,9 @@ export function Tray({ tray, words, keepFocus }) {
     />
   </p>`;
   return html`<div class="tray" aria-live="polite">
-    ${files.map(row)}
     ${recorder && html`<p class="problem">${words.recording}</p>`}
     ${problem && html`<p class="problem">${problem.name && `${problem.name}: `}${words[problem.word]}</p>`}
+    ${files.map(row)}
   </div>`;
 }
 
