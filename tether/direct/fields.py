@@ -32,6 +32,17 @@ def show(result: str, names: Sequence[str], labels: Labels) -> list[Block]:
     ]
 
 
+def lacks(result: str, names: Sequence[str]) -> bool:
+    """Whether it holds something, and yet none of the names: they are misspelled, or it changed."""
+    try:
+        data = from_json(result)
+    except ValueError:
+        return bool(result.strip())
+    record = data[0] if data and isinstance(data, list) else data
+    firsts = {name.partition(".")[0] for name in names} | {*names}
+    return bool(record) and not (isinstance(record, dict) and firsts & record.keys())
+
+
 def _at(data: Any, name: str) -> Any:
     if not isinstance(data, dict):
         return None

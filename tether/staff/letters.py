@@ -1,6 +1,9 @@
-"""The words of the mail that staff get, in the two languages that a pack may name."""
+"""The words of mail: to staff, in the two languages that a pack may name, and to guests."""
 
 from dataclasses import dataclass
+
+from tether.language.notice import Notice
+from tether.staff.links import INVITATION_LIFETIME
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,27 @@ _LETTERS = {
     "handoff": {
         "en": Letter(
             "A customer is waiting for a person",
-            "A conversation was handed to staff. The assistant stays silent until you release it."
+            "A conversation was handed to staff, and waits for a reply."
             "\n\n{summary}\n\nRead it and reply here:\n\n{link}",
         ),
         "ka": Letter(
             "მომხმარებელი თანამშრომელს ელოდება",
-            "საუბარი თანამშრომლებს გადმოეცა. ასისტენტი არ უპასუხებს, სანამ საუბარს არ დაუბრუნებთ."
+            "საუბარი თანამშრომლებს გადმოეცა და პასუხს ელოდება."
             "\n\n{summary}\n\nწაიკითხეთ და უპასუხეთ აქ:\n\n{link}",
+        ),
+    },
+    "invitation": {
+        "en": Letter(
+            "You are invited to the support dashboard",
+            "You have been added to the staff who answer customers. Open this link to sign in."
+            " It works once, for {days} days.\n\n{link}\n\n"
+            "After that, the same page mails you a new link whenever you ask.",
+        ),
+        "ka": Letter(
+            "მოწვევა მხარდაჭერის პანელში",
+            "თქვენ დაგამატეს თანამშრომლებში, რომლებიც მომხმარებლებს პასუხობენ. შესასვლელად გახსენით"
+            " ეს ბმული. ის ერთჯერადია და {days} დღე მოქმედებს.\n\n{link}\n\n"
+            "შემდეგ ახალი ბმულის მოთხოვნა იმავე გვერდზე ნებისმიერ დროს შეგიძლიათ.",
         ),
     },
     "sign_in": {
@@ -59,6 +76,25 @@ _LETTERS = {
         ),
     },
 }
+_REPLY_SUBJECT = Notice(
+    en="{business}: A reply to your chat",
+    ka="{business}: პასუხი თქვენს მიმოწერაზე",
+    ru="{business}: Ответ в вашем чате",
+)
+_REPLY_FOOTER = Notice(
+    en="This address was left in a chat with {business}. To answer, go back to that chat."
+    " If it was not you, ignore this mail.",
+    ka="ეს მისამართი ჩატში დატოვეს ({business}). საპასუხოდ იმავე ჩატს დაუბრუნდით."
+    " თუ ეს თქვენ არ ყოფილხართ, წერილი უგულებელყავით.",
+    ru="Этот адрес оставили в чате ({business}). Чтобы ответить, вернитесь в тот же чат."
+    " Если это были не вы, не обращайте внимания на письмо.",
+)
+
+
+def reply(text: str, language: str, *, business: str) -> Letter:
+    """The address may be a stranger's, so it has no word of the guest's and no way to the chat."""
+    footer = _REPLY_FOOTER.say(language, business=business)
+    return Letter(_REPLY_SUBJECT.say(language, business=business), f"{text}\n\n-- \n{footer}")
 
 
 def write(
@@ -70,5 +106,5 @@ def write(
     text = letter.text if quoted else letter.text.replace("{summary}\n\n", "")
     return Letter(
         f"{business}: {letter.subject}",
-        text.format(summary=quoted, link=link, minutes=minutes),
+        text.format(summary=quoted, link=link, minutes=minutes, days=INVITATION_LIFETIME.days),
     )

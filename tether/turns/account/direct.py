@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from models.contracts.turn import DIRECT_ROUND, Outcome
 from tether.blocks import Block, Choice, TextBlock, render
-from tether.direct import answers, choices
+from tether.direct import answers, choices, fields
 from tether.direct.planning import Ask, Menu, Offer, Plan, Planner, Quote, SignIn, Use
 from tether.language.notice import Notice
 from tether.turns import notices
 from tether.turns.account.wording import Wording, staged_by
 from tether.turns.loop import results
+from tether.turns.loop.results import Result
 from tether.turns.scratch import OpenTurn
 
 
@@ -30,11 +31,18 @@ def _after(turn: OpenTurn, planner: Planner, use: Use) -> Wording:
     if plan is use:
         found = TextBlock(text=answers.FOUND.say(language))
         return Wording("direct", [found, *shown], pick=use.tool.name)
-    if isinstance(plan, Offer) and result.status != "ok" and result.http_status != 404:
-        return _offered(turn, planner, notices.NO_ANSWER, plan.options)  # A failure proves nothing.
+    if isinstance(plan, Offer) and not (shown or _says_there_is_none(use, result)):
+        return _offered(turn, planner, notices.NO_ANSWER, plan.options)
     # A corrected number is then for the same tool.
     is_missed = isinstance(plan, Offer) and plan.found_nothing
     return replace(_worded(turn, planner, plan), pick=use.tool.name if is_missed else None)
+
+
+def _says_there_is_none(use: Use, result: Result) -> bool:
+    """A failure proves nothing, and nor does a result that cannot be shown."""
+    if result.status == "ok":
+        return not fields.lacks(result.text, use.tool.direct or [])
+    return result.http_status == 404
 
 
 def _worded(turn: OpenTurn, planner: Planner, plan: Plan) -> Wording:
@@ -62,4 +70,5 @@ def _offered(turn: OpenTurn, planner: Planner, notice: Notice, options: list[Cho
     language = planner.request.reply_language
     said: list[Block] = [TextBlock(text=notice.say(language))]
     outcome: Outcome = "no_answer" if notice in (notices.NO_ANSWER, notices.SIGN_IN) else "direct"
-    return Wording(outcome, [*said, *choices.block(options, turn.owner.kind, language)])
+    said += choices.block(options, turn.owner.kind, language)
+    return Wording(outcome, said, found_nothing=notice is not answers.ABLE)
