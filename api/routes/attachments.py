@@ -1,3 +1,4 @@
+import re
 from typing import Any
 from urllib.parse import quote
 from uuid import UUID
@@ -17,6 +18,7 @@ FORM_BODY = {
     "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": FORM}}}
 }
 AS_A_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"*/*": {"schema": FILE}}}}
+RANGE = re.compile(r"bytes=([0-9]{1,18})-([0-9]{0,18})")
 # A stranger made the file, and this origin holds staff's sign-ins.
 NEVER_A_PAGE = {
     "Cache-Control": "private, no-store",
@@ -46,11 +48,22 @@ async def upload_attachment(request: Request, caller: MayChat, services: Shared)
 
 
 @router.get("/{attachment_id}", response_class=Response, responses=AS_A_FILE)
-async def download_attachment(attachment_id: UUID, caller: MayChat, services: Shared) -> Response:
+async def download_attachment(
+    attachment_id: UUID, request: Request, caller: MayChat, services: Shared
+) -> Response:
     """For its owner and for staff."""
     async with services.db.tenant(caller.tenant.id) as tx:
         attachment = await store.find(tx, caller, attachment_id)
     saved_as = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(attachment.name)}"}
-    return Response(
-        attachment.content, headers=NEVER_A_PAGE | saved_as, media_type=attachment.media_type
-    )
+    headers = NEVER_A_PAGE | saved_as | {"Accept-Ranges": "bytes"}
+    if part := _wanted_part(request, attachment.size):
+        headers["Content-Range"] = f"bytes {part.start}-{part[-1]}/{attachment.size}"
+        content = attachment.content[part.start : part.stop]
+        return Response(content, 206, headers, attachment.media_type)
+    return Response(attachment.content, 200, headers, attachment.media_type)
+
+
+def _wanted_part(request: Request, size: int) -> range | None:
+    """A browser's player cannot seek without ranges. Any that is unusual gets the whole file."""
+    wanted = RANGE.fullmatch(request.headers.get("range", ""))
+    return range(int(wanted[1]), min(int(wanted[2] or size) + 1, size)) if wanted else None

@@ -78,6 +78,12 @@ async def test_a_voice_note_is_the_question(sensing, business, provider, sql):
     assert asked["attachments"] == answer["attachments"]
     assert asked["attachments"][0]["transcript"] == "სად არის ჩემი შეკვეთა 1042?"
     assert await booked(sql, answer) == [(Decimal("0.02"), False)]
+    assert (
+        ok(await business.get("/v1/turns"))["turns"][0]["prompt"] == "სად არის ჩემი შეკვეთა 1042?"
+    )
+    for word, count in ("შეკვეთა", 1), ("ჩაიდანი", 0):
+        found = ok(await business.get("/v1/conversations", params={"search": word}))
+        assert len(found["conversations"]) == count
     events = await events_of(sensing, answer)
     assert steps(events)[:3] == [
         ("local", "Route"),
@@ -173,6 +179,19 @@ async def test_what_cannot_be_taken_in_is_said_and_a_person_offered(shop, provid
     assert captioned["text"].startswith("Here is the answer.\n\nI can't look at that photo.")
     assert provider.requests[0].photos == [] and "you_cannot_open_it" in provider.requests[0].prompt
     assert (await visitor.chat(*offered(captioned), session))["meta"]["outcome"] == "handoff"
+
+
+async def test_a_photo_alone_is_not_lost_on_a_provider_that_is_down(business, provider):
+    ok(await business.post("/v1/knowledge", json={"title": "Delivery", "text": "We ship daily."}))
+    provider.respond = fail(401)
+    customer = business.customer()
+
+    response = await customer.send("", attachments=await attach(customer, photo()))
+
+    answer = response.json()
+    assert answer["meta"]["outcome"] == "busy"
+    [asked, _] = ok(await business.get(f"/v1/conversations/{answer['session_id']}"))["messages"]
+    assert [each["kind"] for each in asked["attachments"]] == ["photo"]
 
 
 async def test_no_speech_is_bought_past_the_budget(sensing, provider):

@@ -32,6 +32,8 @@ async def test_a_visitors_file_is_a_download_for_them_and_for_staff(tenant):
     assert download.headers["content-disposition"].startswith("attachment; filename*=utf-8''%E1%83")
     assert download.headers["x-content-type-options"] == "nosniff"
     assert "sandbox" in download.headers["content-security-policy"]
+    part = await tenant.get(path, headers={"Range": "bytes=1-6"})
+    assert (part.content, part.headers["content-range"]) == (b"script", "bytes 1-6/25")
     for stranger in (visitor, replace(visitor, params={"session_id": other}), tenant.customer()):
         assert refusal(await stranger.get(path)) == (404, "unknown_attachment")
 

@@ -12,6 +12,10 @@ from tether.plumbing.db import Tx
 
 MOST_CHARACTERS = 100_000  # Of a document. No model is shown more.
 
+# `said_in`, as SQL on a row of messages.
+SAID = """concat_ws(e'\\n', nullif(text, ''), (
+    select string_agg(each->>'transcript', e'\\n') from jsonb_array_elements(attachments) each
+))"""
 _SHOW_TRANSCRIPT = """
     update messages set attachments = (
         select jsonb_agg(

@@ -12,6 +12,7 @@ from uuid import UUID
 import asyncpg
 
 from tether.actions import allowances
+from tether.attachments import store as attachments
 from tether.inbox import filing
 from tether.knowledge.library import GLOBAL
 from tether.memory import preferences
@@ -74,6 +75,7 @@ async def actions(
 async def _forget(tx: Tx, owner: Owner) -> None:
     """Only after the owner's turns have gone, or one of them could write these again."""
     await preferences.forget(tx, owner)
+    await attachments.forget_unsent(tx, owner)
     await tx.execute(
         "delete from context_cache where owner_kind = $1 and owner_id = $2 and section_id in"
         " (select id from context_sections where tenant_id = current_tenant())",

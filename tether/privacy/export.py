@@ -1,5 +1,6 @@
 """All that Tether holds about one customer, as one document."""
 
+import base64
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -22,6 +23,7 @@ Entry = dict[str, Any]
 async def customer(tx: Tx, customer_id: str) -> Entry:
     held = {
         "conversations": await _conversations(tx, customer_id),
+        "attachments": await _attachments(tx, customer_id),
         "preferences": await _entries(
             tx,
             f"select key, value, confidence, updated_at from preferences where {_THEIRS}"
@@ -70,6 +72,15 @@ async def _messages(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:
         (message.conversation_id, MessageView.of(message).model_dump(exclude={"author"}))
         for message in await tx.all(Message, query, ids)
     )
+
+
+async def _attachments(tx: Tx, customer_id: str) -> list[Entry]:
+    query = (
+        "select id, message_id, name, media_type, created_at, words, content from attachments"
+        f" where {_THEIRS} order by created_at"
+    )
+    found = await _entries(tx, query, customer_id)
+    return [each | {"content": base64.b64encode(each["content"]).decode()} for each in found]
 
 
 async def _private_notes(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:

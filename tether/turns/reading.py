@@ -8,6 +8,7 @@ from functools import partial
 from models.contracts.turn import ReadCall
 from models.tables.attachments import Attachment
 from tether.attachments import store, voice, words
+from tether.inbox import filing
 from tether.llm.provider import ProviderError
 from tether.plumbing.db import Database, through_outage
 from tether.plumbing.errors import TryAgain
@@ -81,3 +82,5 @@ class Reader:
     async def _keep(self, turn: OpenTurn, attachment: Attachment, found: str) -> None:
         async with self.db.tenant(turn.tenant.id) as tx:
             await words.keep(tx, turn.conversation.id, attachment, found)
+            if attachment.kind == "voice":
+                await filing.refile(tx, turn.conversation.id)
