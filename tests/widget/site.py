@@ -91,7 +91,7 @@ class Chat:
         self.header = page.locator(".header")
         self.rows = page.locator(".row")
         self.trouble = page.locator(".trouble")
-        self.announced = self.panel.locator("[aria-live=polite]")
+        self.announced = self.panel.locator(".unseen[aria-live=polite]")
 
     async def say(self, text=QUESTION):
         await self.field.fill(text)
