@@ -6,6 +6,7 @@ from models.tables.actions import Action
 from models.tables.spend import Reservation
 from tether.actions import allowances, execution
 from tether.actions import store as actions
+from tether.attachments import store as attachments
 from tether.context import snapshot
 from tether.events import log as events
 from tether.inbox import filing
@@ -44,6 +45,6 @@ async def expire_actions(db: Database) -> None:
 
 async def sweep(db: Database) -> None:
     async with db.system() as tx:
-        for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
+        for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins, attachments):
             await subject.sweep(tx)
     await filing.file_backlog(db)

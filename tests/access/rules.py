@@ -31,7 +31,7 @@ _ROUTES = [
         POST /v1/admin/tenants/{tenant_id}/keys
         """,
     ),
-    (ANY_CALLER, "POST /v1/chat, GET /v1/actions, GET /v1/conversations"),
+    (ANY_CALLER, "POST /v1/chat, POST /v1/attachments, GET /v1/actions, GET /v1/conversations"),
     (NAMED, "GET DELETE /v1/preferences"),
     (
         OWNER,
@@ -43,7 +43,10 @@ _ROUTES = [
     ),
     (
         OWNER | ALL_STAFF,
-        "GET /v1/actions/{action_id}, GET /v1/conversations/{name}, GET /v1/turns/{turn_id}",
+        """
+        GET /v1/actions/{action_id}, GET /v1/conversations/{name}, GET /v1/turns/{turn_id},
+        GET /v1/attachments/{attachment_id}
+        """,
     ),
     (OWNER | BUSINESS, "DELETE /v1/conversations/{name}"),
     (

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from starlette.responses import HTMLResponse, Response
 
+from tests.attachments.samples import attach
 from tests.imports.documents import SHOP
 from tests.peers.provider import call, say
 from tests.product import Product, Tenant, eventually, ok
@@ -110,6 +111,11 @@ class Things:
 
     async def conversations(self):
         return (await self.owner.chat("Hello"))["session_id"]
+
+    async def attachments(self):
+        [file] = await attach(self.owner, b"Order 1042", "receipt.txt")
+        await self.owner.chat("Hello", attachments=[file])
+        return file
 
     async def notes(self):
         path = f"/v1/conversations/{await self.conversations()}/notes"

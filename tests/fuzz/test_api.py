@@ -138,4 +138,5 @@ FORM = (
 async def test_an_upload_never_fails(tether, form, charset):
     tenant = await tether.tenant()
     headers = {"content-type": f"multipart/form-data; boundary=b; charset={charset}"}
-    assert (await tenant.post("/v1/knowledge", content=form, headers=headers)).status_code < 500
+    for path in ("/v1/knowledge", "/v1/attachments"):
+        assert (await tenant.post(path, content=form, headers=headers)).status_code < 500

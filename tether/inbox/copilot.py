@@ -8,6 +8,7 @@ from pydantic_core import to_json
 
 from models.tables.conversations import Conversation
 from models.tables.tenancy import Tenant
+from tether.attachments.words import said_in
 from tether.conversations import messages, store
 from tether.inbox.transcript import Cited
 from tether.knowledge.retrieval import PASSAGES, Passage, Retriever
@@ -63,13 +64,16 @@ class Copilot:
             history = await messages.history(
                 tx, conversation.id, conversation.last_number + 1, ever
             )
-        asked = [message.text for message in history if message.role == "user"]
+        asked = [text for each in history if each.role == "user" and (text := said_in(each))]
         passages = await self._passages(tenant, conversation, asked[-QUESTIONS_SEARCHED:])
         given = {
             "documents": [passage.for_model() for passage in passages],
             "customer_name": conversation.owner_name,
             "conversation": [
-                {"from": SPEAKERS.get(each.role, each.role), "text": each.text[:MESSAGE_CHARACTERS]}
+                {
+                    "from": SPEAKERS.get(each.role, each.role),
+                    "text": said_in(each)[:MESSAGE_CHARACTERS],
+                }
                 for each in history
             ],
         }

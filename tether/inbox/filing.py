@@ -11,6 +11,7 @@ from itertools import count
 from uuid import UUID
 
 from models.tables.conversations import Conversation
+from tether.attachments.words import SAID
 from tether.inbox import postings, terms
 from tether.plumbing.db import Database, Tx
 
@@ -25,9 +26,9 @@ _UNFILED = """
     select * from conversations where tenant_id = current_tenant() and filed_number < last_number
     order by updated_at desc limit $1 for key share skip locked
 """
-_SAID = """
+_SAID = f"""
     select id, text from unnest($1::uuid[], $2::int[], $3::int[]) due (id, after, until), lateral (
-        select text from messages
+        select {SAID} as text from messages
         where conversation_id = due.id and number > after and number <= until
     ) said
 """

@@ -5,6 +5,7 @@ from uuid import UUID
 import numpy as np
 
 from models.tables.conversations import Message
+from tether.attachments.words import said_in
 from tether.inbox import postings, terms
 from tether.inbox.terms import Span
 from tether.plumbing.db import Tx
@@ -41,7 +42,7 @@ async def matching(tx: Tx, ids: list[UUID], sought: list[list[Span]]) -> dict[UU
         OPENING_MESSAGES,
     ):
         if message.conversation_id not in found:
-            said = terms.of_name(message.text[:OPENING_CHARACTERS])
+            said = terms.of_name(said_in(message)[:OPENING_CHARACTERS])
             if any(first <= term < beyond for term in said for first, beyond in spans):
                 found[message.conversation_id] = message
     return found

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from models.contracts.turn import Ceiling, Outcome
 from models.tables.spend import LedgerEntry
 from models.tables.turns import Turn
+from tether.attachments.words import SAID
 from tether.inbox.desk import staff_id
 from tether.plumbing.db import Tx
 from tether.plumbing.paging import Page
@@ -25,12 +26,12 @@ VISIBLE = """
         from conversations where id = turns.conversation_id and tenant_id = turns.tenant_id))
 """
 # What the turn `asked` answers: one message, or all of a burst.
-PROMPT = """(
+PROMPT = f"""(
     select coalesce(string_agg(text, e'\\n' order by number), '') from (
-        select number, role, text from messages
+        select number, role, {SAID} as text from messages
         where conversation_id = asked.conversation_id and turn_id = asked.id
         union
-        select number, role, text from messages
+        select number, role, {SAID} from messages
         where conversation_id = asked.conversation_id and number = asked.number
     ) said where role = 'user'
 )"""

@@ -56,7 +56,12 @@ model_attempts = _counter(
     ),
 )
 tokens = _counter("tokens", "Tokens booked", "direction", ("input", "output"))
-spend = _counter("spend_usd", "Dollars booked", "purpose", ("answer", "embedding", "preferences"))
+spend = _counter(
+    "spend_usd",
+    "Dollars booked",
+    "purpose",
+    ("answer", "transcription", "embedding", "preferences"),
+)
 actions = _counter(
     "actions",
     "Actions that reached a status",

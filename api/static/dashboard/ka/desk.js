@@ -1,6 +1,9 @@
 // Georgian for the screens of daily work: the inbox, approvals and figures, by its English.
 
 export default {
+  "Enlarge": "გადიდება",
+  "Transcript, which may have mistakes": "ტრანსკრიფცია, შესაძლოა შეცდომებით",
+  "Voice note": "ხმოვანი შეტყობინება",
   "(as they typed it, not verified)": "(როგორც აკრიფა, დაუდასტურებელი)",
   "95th percentile": "95-ე პროცენტილი",
   "A conversation was assigned to you.": "საუბარი თქვენ დაგევალათ.",

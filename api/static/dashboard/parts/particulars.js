@@ -8,6 +8,7 @@ import { t } from "../i18n.js";
 import { languageName, ownerName } from "../labels.js";
 import { plainly } from "../refusals.js";
 import { link } from "../route.js";
+import { gist } from "./attachments.js";
 import { Facts, Loaded, When } from "./basics.js";
 import { explained } from "./explained.js";
 import { toast } from "./toasts.js";
@@ -43,7 +44,7 @@ function Others({ conversation: { id, owner } }) {
         ${rows.map(
           (each) => html`<li key=${each.id}>
             <a class="plain clipped" href=${link(`inbox/${each.id}`)} dir="auto">
-              ${each.last_question?.text.slice(0, 200) || "…"}
+              ${each.last_question ? gist(each.last_question) : "…"}
             </a>
             <small><${When} at=${each.updated_at} /> ${each.rating && html`<${Stars} ...${each.rating} />`}</small>
           </li>`,

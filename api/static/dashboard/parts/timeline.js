@@ -5,6 +5,7 @@ import { may, remove } from "../api.js";
 import { html } from "../html.js";
 import { language, t } from "../i18n.js";
 import { link } from "../route.js";
+import { Attachments, saidIn } from "./attachments.js";
 import { When } from "./basics.js";
 import { Blocks } from "./blocks.js";
 import { Act, Confirm } from "./forms.js";
@@ -24,13 +25,14 @@ function Message({ message, conversation, team }) {
   const later = conversation.messages.filter(({ number }) => number > message.number);
   const isSeen = role === "staff" && message.number <= conversation.read_number;
   const isForeign = conversation.has_model && conversation.language !== language && role !== "event";
-  const translate = async () => setTranslation(await translated(message.text, language));
+  const translate = async () => setTranslation(await translated(saidIn(message), language));
   return html`<div class="message ${role} ${role === "user" ? "near" : "far"}">
-    <${Blocks} of=${message} actions=${conversation.actions} later=${later} />
+    <${Attachments} of=${message} />
+    ${(message.text || role !== "user") && html`<${Blocks} of=${message} actions=${conversation.actions} later=${later} />`}
     <small>
       ${speaker} · <${When} at=${message.created_at} />${isSeen && ` · ${t("Seen")}`}
       ${role === "assistant" && turnId && html` · <a href=${link(`turns/${turnId}`)}>${t("Inspect")}</a>`}
-      ${isForeign && !translation && html` · <${Act} class="link" label=${t("Translate")} run=${translate} />`}
+      ${isForeign && !translation && saidIn(message) && html` · <${Act} class="link" label=${t("Translate")} run=${translate} />`}
     </small>
     ${translation && html`<p class="translation" dir="auto">${translation}</p>`}
   </div>`;

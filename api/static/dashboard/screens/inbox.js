@@ -4,6 +4,7 @@ import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { languageName } from "../labels.js";
 import { AlertChoices } from "../parts/alerts.js";
+import { gist } from "../parts/attachments.js";
 import { Empty, Loaded, Tabs, When } from "../parts/basics.js";
 import { Stars } from "../parts/particulars.js";
 import { nameOf, useTeam } from "../parts/people.js";
@@ -22,7 +23,7 @@ function Entry({ conversation, team, href, isOpen }) {
   const { match, last_message: last, last_question: question, language } = conversation;
   const shown = match ?? (last?.role === "staff" ? last : (question ?? last));
   const speaker = { assistant: t("Assistant"), staff: t("Staff") }[shown?.role];
-  const said = `${speaker ? `${speaker}: ` : ""}${shown?.text.slice(0, 200) ?? ""}`;
+  const said = `${speaker ? `${speaker}: ` : ""}${shown ? gist(shown) : ""}`;
   const isUnanswered = waitingSince && !conversation.taken_over && !match;
   const calm = conversation.resolved_at ? t("Resolved") : language && languageName(language);
   const state = waitingSince ? waited(waitingSince) : calm;
