@@ -1,0 +1,7 @@
+"""The platforms, by a channel's `kind`."""
+
+from typing import Any
+
+from tether.channels.platform import Platform
+
+PLATFORMS: dict[str, type[Platform[Any]]] = {}
