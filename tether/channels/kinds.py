@@ -3,5 +3,8 @@
 from typing import Any
 
 from tether.channels.platform import Platform
+from tether.channels.telegram import Telegram
 
-PLATFORMS: dict[str, type[Platform[Any]]] = {}
+PLATFORMS: dict[str, type[Platform[Any]]] = {
+    "telegram": Telegram,
+}

@@ -135,6 +135,7 @@ class Platform(ABC, Generic[A]):
     longest_text: ClassVar[int]  # In UTF-16 units, as are all lengths here.
     longest_text_with_buttons: ClassVar[int]
     most_buttons: ClassVar[int]  # On one message. Choices beyond it are listed as text alone.
+    longest_label: ClassVar[int] = 20  # Longer choices are also listed in the text.
     # False where anyone can write under another's name. Typed words then approve nothing.
     proves_sender: ClassVar[bool] = True
     can_ask_phone: ClassVar[bool] = False
