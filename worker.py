@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from temporalio.client import Client
@@ -10,6 +11,7 @@ from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 from activities.account import AccountStep
+from activities.chat import ChatActivities
 from activities.execute import ExecuteStep
 from activities.gate import GateStep
 from activities.ground import GroundStep
@@ -19,6 +21,11 @@ from activities.prepare import PrepareStep
 from activities.preview import PreviewActivities
 from activities.route import RouteStep
 from activities.supervision import Supervision
+from tether.actions.approvals import Approvals
+from tether.channels.accounts import Accounts
+from tether.channels.polling import Poller
+from tether.channels.receiving import Receiver
+from tether.channels.sending import Sender
 from tether.events.delivery import deliver_forever
 from tether.plumbing import metrics
 from tether.plumbing.presence import Presence, open_presence
@@ -32,7 +39,7 @@ from tether.turns.loop.own_calls import OwnCalls
 from tether.turns.loop.proposals import Proposals
 from tether.turns.loop.tools import Tools
 from tether.turns.scratch import OpenTurns
-from workflows import rescue
+from workflows import chat, rescue
 from workflows.action import ActionWorkflow
 from workflows.indexing import Indexing
 from workflows.ping import PingWorkflow
@@ -40,7 +47,15 @@ from workflows.preview import Preview
 from workflows.reconcile import ReconcileStep, ReconcileWorkflow, schedule
 from workflows.turn import TurnWorkflow
 
-WORKFLOWS = [TurnWorkflow, ActionWorkflow, Indexing, Preview, ReconcileWorkflow, PingWorkflow]
+WORKFLOWS = [
+    TurnWorkflow,
+    ActionWorkflow,
+    chat.ChatWorkflow,
+    Indexing,
+    Preview,
+    ReconcileWorkflow,
+    PingWorkflow,
+]
 # A workflow task times out a few seconds after a worker takes it. So a worker takes only as many
 # as it can finish in that time, and a burst waits in Temporal's queue, where tenants take turns.
 WORKFLOW_TASKS_AT_ONCE = 64
@@ -70,6 +85,11 @@ def _activities(
     execute = ExecuteStep(db, dispatcher, detached, settings)
     indexing = IndexingActivities(db, metered, settings)
     preview = PreviewActivities(db, services.http, temporal, settings)
+    accounts = Accounts(services.http, settings)
+    chats = ChatActivities(
+        Receiver(db, accounts, Approvals(db, dispatcher, services.profiles)),
+        Sender(db, accounts, services.profiles, presence, detached),
+    )
     return [
         route.route,
         gate.gate,
@@ -84,6 +104,8 @@ def _activities(
         PrepareStep(route, gate, ground).prepare,
         execute.execute_action,
         execute.continue_turn,
+        chats.receive_from_chat,
+        chats.send_to_chat,
         indexing.find_due_documents,
         indexing.cut_document,
         indexing.embed_document,
@@ -121,6 +143,8 @@ def build(services: Services, temporal: Client, presence: Presence, detached: De
 async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     """Serves until the block ends, then lets the steps in flight finish."""
     settings, detached = services.settings, Detached()
+    db, changes = services.db, services.changes
+    accounts, wake = Accounts(services.http, settings), partial(chat.wake, temporal, settings)
     await schedule(temporal, settings)
     if address := settings.worker_metrics_address:
         metrics.serve(address)
@@ -130,7 +154,9 @@ async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     ):
         async with (
             build(services, temporal, presence, detached),
-            in_background(rescue.rescue_forever(services.db, temporal, presence)),
+            in_background(rescue.rescue_forever(db, temporal, presence)),
+            in_background(chat.wake_senders_forever(db, changes, temporal, settings)),
+            in_background(Poller(db, changes, accounts, presence, wake).run_forever()),
         ):
             yield
         # Model calls and writes outlast the grace period: cutting one short costs money.

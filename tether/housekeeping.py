@@ -6,6 +6,8 @@ from models.tables.actions import Action
 from models.tables.spend import Reservation
 from tether.actions import allowances, execution
 from tether.actions import store as actions
+from tether.channels import arrivals
+from tether.channels import links as account_links
 from tether.context import snapshot
 from tether.events import log as events
 from tether.plumbing.db import Database
@@ -45,3 +47,6 @@ async def sweep(db: Database) -> None:
     async with db.system() as tx:
         for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
             await subject.sweep(tx)
+    for of_chats in (arrivals, account_links):
+        async with db.system() as tx:
+            await of_chats.sweep(tx)

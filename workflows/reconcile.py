@@ -26,7 +26,7 @@ with workflow.unsafe.imports_passed_through():
     from tether.plumbing.settings import Settings
     from tether.privacy import retention
     from tether.turns.scratch import OpenTurns
-    from workflows import action, indexing, open_turns, preview
+    from workflows import action, chat, indexing, open_turns, preview
     from workflows.client import HEARTBEAT_TIMEOUT
 
 LONGEST_RUN = timedelta(minutes=5)
@@ -50,6 +50,7 @@ class ReconcileStep:
         chores = {
             "turns": partial(open_turns.resume, db, self.turns, temporal, settings),
             "actions": partial(action.resume, db, temporal, settings),
+            "chats": partial(chat.resume, db, temporal, settings),
             "documents": partial(indexing.resume, db, temporal, settings),
             "crawls": partial(preview.resume, db, temporal, settings),
             "reservations": partial(housekeeping.settle_reservations, db),

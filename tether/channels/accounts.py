@@ -68,4 +68,6 @@ async def exchange(seconds: float = EXCHANGE_SECONDS) -> AsyncIterator[None]:
     except Oversized as error:
         raise Refused("too_large", str(error)) from None
     except (HttpError, TimeoutError):
-        raise Later("unreachable", "The platform could not be reached, or did not answer.") from None
+        raise Later(
+            "unreachable", "The platform could not be reached, or did not answer."
+        ) from None

@@ -3,7 +3,9 @@
 Writers lock the conversation, then the chat, then what belongs to it, as erasure does.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID, uuid4
 
 from models.contracts.channel import ChatRef
@@ -137,6 +139,31 @@ async def move(tx: Tx, chat: OpenChat, customer: Owner | None, linked_by: str | 
 async def say(tx: Tx, chat: OpenChat, notice: Notice, **fields: object) -> None:
     text = notice.say(chat.conversation.reply_language, **fields)
     await messages.post(tx, chat.conversation.id, "event", [TextBlock(text=text)])
+
+
+async def of_customer(tx: Tx, customer_id: str) -> list[dict[str, Any]]:
+    """Who they are on each platform, in the chats that are or were linked to them."""
+    records = await tx.records(
+        """
+        select kind as channel, sender, chats.name, envelope, chats.created_at from chats
+        join channels on channels.id = channel_id where chats.id in (
+            select chat_id from conversations
+            where tenant_id = current_tenant() and owner_kind = 'customer' and owner_id = $1
+        ) order by chats.created_at
+        """,
+        customer_id,
+    )
+    return [dict(record) for record in records]
+
+
+async def unlinked_conversations(tx: Tx, linked: Sequence[UUID]) -> list[UUID]:
+    """What was said as a visitor, in the chats of these conversations."""
+    ids: list[UUID] = await tx.value(
+        "select array(select id from conversations where owner_kind = 'visitor'"
+        " and chat_id in (select chat_id from conversations where id = any($1)))",
+        linked,
+    )
+    return ids
 
 
 def _conversation(

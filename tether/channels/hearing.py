@@ -60,7 +60,9 @@ class Hearing:
                     await chats.say(tx, chat, notices.LINKED)
             case "link":
                 is_on_offer = text and chat.can_sign_in
-                await chats.say(tx, chat, notices.HOW_TO_LINK if is_on_offer else notices.NO_ACCOUNT)
+                await chats.say(
+                    tx, chat, notices.HOW_TO_LINK if is_on_offer else notices.NO_ACCOUNT
+                )
             case _ if code := await links.code_in(tx, chat, text):
                 if customer := await links.redeem(tx, chat, code):
                     await self._link(customer, "code")

@@ -97,7 +97,9 @@ async def redeem(tx: Tx, chat: OpenChat, code: str) -> Owner | None:
         [link.id for link in claimed],
         MOST_TRIES,
     )
-    await chats.say(tx, chat, notices.WRONG_CODE if await _claimed(tx, chat) else notices.CODE_SPENT)
+    await chats.say(
+        tx, chat, notices.WRONG_CODE if await _claimed(tx, chat) else notices.CODE_SPENT
+    )
     return None
 
 

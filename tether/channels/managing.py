@@ -118,7 +118,9 @@ class Managing:
             return await store.get(tx, channel_id)
 
     def _read(self, kind: str, fields: dict[str, Any]) -> tuple[Identity, Account]:
-        identity = Identity(**{name: fields.pop(name, None) or None for name in Identity.model_fields})
+        identity = Identity(
+            **{name: fields.pop(name, None) or None for name in Identity.model_fields}
+        )
         account = TypeAdapter(PLATFORMS[kind].account_type).validate_python(fields)
         for name, url in (*identity, ("api_url", getattr(account, "api_url", None))):
             if url:  # The sign-in page is opened by the customer, and never by Tether.
@@ -126,7 +128,9 @@ class Managing:
                 try:
                     check_url(url, allow_private=is_free)
                 except Invalid as refusal:
-                    raise Invalid(refusal.code, f"`{name}`: {refusal.message}", field=name) from None
+                    raise Invalid(
+                        refusal.code, f"`{name}`: {refusal.message}", field=name
+                    ) from None
         return identity, account
 
     async def _insert(self, channel: Channel) -> None:

@@ -62,4 +62,6 @@ async def owner_of(http: Http, chat: OpenChat, phone: str) -> Owner | None:
 
 
 def _failed(why: str) -> Refused:
-    return Refused("phone_lookup_failed", f"`phone_lookup_url` did not say whose number it is. {why}")
+    return Refused(
+        "phone_lookup_failed", f"`phone_lookup_url` did not say whose number it is. {why}"
+    )

@@ -99,7 +99,9 @@ class Telegram(Platform[Bot]):
                 allowed_updates=UPDATES,
             )
         except Refused as refusal:
-            advice = "TETHER_URL must be a public HTTPS address. Without one, set `receive` to poll."
+            advice = (
+                "TETHER_URL must be a public HTTPS address. Without one, set `receive` to poll."
+            )
             raise Broken("webhook_refused", f"{refusal.message} {advice}") from None
         return name
 

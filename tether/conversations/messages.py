@@ -14,6 +14,7 @@ from tether.plumbing import changes
 from tether.plumbing.db import Tx
 
 HISTORY_MESSAGES = 10
+DEPARTURES = changes.topic("departures")
 
 Role = Literal["user", "assistant", "staff", "event"]
 
@@ -44,6 +45,18 @@ def build(
     )
 
 
+async def add(tx: Tx, conversation: Conversation, message: Message) -> None:
+    """Stores what is said to the owner. In a chat, it is queued to be sent in the same commit."""
+    await tx.insert(message)
+    if conversation.chat_id and message.text:
+        await tx.execute(
+            "insert into departures (id, tenant_id, chat_id, conversation_id)"
+            " values ($1, current_tenant(), $2, $3)",
+            *(message.id, conversation.chat_id, conversation.id),
+        )
+        await changes.announce(tx, DEPARTURES)
+
+
 async def post(
     tx: Tx,
     conversation_id: UUID,
@@ -57,7 +70,7 @@ async def post(
     message = build(
         conversation, role, render(blocks), blocks, author=author, message_id=message_id
     )
-    await tx.insert(message)
+    await add(tx, conversation, message)
     await relay(tx, conversation, message)
     await changes.announce(tx, conversation_id)
     return message

@@ -1,5 +1,6 @@
 """One conversation as people read it, with its messages and actions."""
 
+from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -24,11 +25,19 @@ class Cited(BaseModel):
     url: str | None
 
 
+class Delivery(BaseModel):
+    """Of a message to a chat. One that is pending has a `failure` while something holds it up."""
+
+    status: Literal["pending", "sent", "failed"]
+    failure: dict[str, Any] | None
+
+
 class Transcribed(MessageView):
     """A turn's answer also says how the turn ended, and what it drew on."""
 
     outcome: str | None = None
     sources: list[Cited] = []
+    delivery: Delivery | None = None  # For staff.
 
 
 class Transcript(ConversationView):
@@ -77,6 +86,8 @@ async def read(
     )
     if not caller.may("oversee"):
         return transcript
+    if conversation.chat_id:
+        await _add_deliveries(tx, transcript.messages)
     private = await notes.of_conversation(tx, conversation.id)
     return StaffTranscript(**vars(transcript), notes=private, can_draft=settings.has_model)
 
@@ -89,6 +100,13 @@ async def _transcribed(tx: Tx, messages: list[MessageView]) -> list[Transcribed]
         for turn_id, outcome, answer in turns
     }
     return [Transcribed(**vars(message), **endings.get(message.id, {})) for message in messages]
+
+
+async def _add_deliveries(tx: Tx, messages: list[Transcribed]) -> None:
+    by_id = {message.id: message for message in messages}
+    query = "select id, status, failure from departures where id = any($1)"
+    for message_id, status, failure in await tx.records(query, [*by_id]):
+        by_id[message_id].delivery = Delivery(status=status, failure=failure)
 
 
 def _number(cursor: str) -> int:
