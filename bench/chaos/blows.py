@@ -80,6 +80,8 @@ KILLS = {
     "every worker killed": Target.kill_every_worker,
     "Postgres crashed": Target.crash_postgres,
 }
+# These can fall between a messenger's taking a message and Tether's noting that it has.
+LOSING_A_SENDER = ("a worker killed", "every worker killed", "a worker paused")
 BLOWS = KILLS | {
     "a worker stopped": Target.stop_a_worker,
     "the API killed": Target.kill_the_api,

@@ -11,14 +11,16 @@ from pathlib import Path
 import asyncpg
 
 from bench.chaos import script
-from bench.chaos.blows import BLOWS, KILLS, Target
+from bench.chaos.blows import BLOWS, KILLS, LOSING_A_SENDER, Target
 from bench.chaos.customers import Customer
+from bench.chaos.messenger import Messenger
 from bench.chaos.outside import Outside
 from bench.chaos.script import IDEMPOTENT_WRITE, PLAIN_WRITE, READ, RULED_WRITE, Record, Shop
 from bench.rig.deployment import Deployment, Tenant, deployment, tool
 from bench.rig.load import client
 from tests.peers.host import played_host
 from tests.peers.provider import played_provider
+from tests.peers.telegram import played_telegram
 
 AT_ONCE = 32
 MOST_TURNS_BETWEEN_BLOWS = 35
@@ -32,6 +34,8 @@ LEFTOVERS = {
     "running actions": "actions where status = 'executing'",
     "reservations": "reservations",
     "tenants with money held": "meters where reserved <> 0",
+    "messages not taken": "arrivals where body is not null",
+    "messages not sent": "departures where status <> 'sent'",
     "scratch rows": "scratch",
     "stream events": "stream_events",
 }
@@ -46,17 +50,21 @@ async def run(folder: Path, seed: int, turns: int) -> Record:
         outside.play_on(provider, host)
         deploying = deployment(folder, provider.url, **SETTINGS)
         deployed = await asyncio.to_thread(running.enter_context, deploying)
+        deployed.variables["TETHER_URL"] = deployed.url
         target = await asyncio.to_thread(Target, deployed)
         tenants = {shop: _open(shop, deployed, host.url()) for shop in record.shops}
         http = await running.enter_async_context(client(deployed.url))
         customers = [Customer(http, tenants[each.shop], each) for each in record.errands.values()]
+        messenger = Messenger(seed, record, await running.enter_async_context(played_telegram()))
+        await messenger.connect(deployed, http, provider, host)
 
-        await _storm(seed, customers, target, outside, record)
+        await _storm(seed, customers, messenger, target, outside, record)
         record.leftovers = await _leftovers(deployed)
         await _read_ledger(deployed, record)
         target.check()
         for customer in customers:
             await customer.look_back()
+        await messenger.look_back()
         for shop, tenant in tenants.items():
             usage = await http.get("/v1/usage", headers={"X-Api-Key": tenant.secret_key})
             record.booked[shop] = usage.raise_for_status().json(parse_float=Decimal)["spend_usd"]
@@ -89,7 +97,12 @@ def _rules(shop: Shop) -> dict[str, object]:
 
 
 async def _storm(
-    seed: int, customers: list[Customer], target: Target, outside: Outside, record: Record
+    seed: int,
+    customers: list[Customer],
+    messenger: Messenger,
+    target: Target,
+    outside: Outside,
+    record: Record,
 ) -> None:
     """Blows fall at fixed places among the errands, so a fast machine escapes none of them."""
     between = min(MOST_TURNS_BETWEEN_BLOWS, max(len(customers) // (len(BLOWS) + 1), 1))
@@ -104,6 +117,8 @@ async def _storm(
         target.check()
         print(f"{time.monotonic() - began:4.0f} s, turn {place}: {blow}", file=sys.stderr)
         record.faults[blow] += 1
+        if blow in LOSING_A_SENDER:
+            messenger.doubt_open_chats()
         striking = asyncio.create_task(asyncio.to_thread(BLOWS[blow], target))
         if blow in KILLS:
             await _note_kill(record)
@@ -115,6 +130,10 @@ async def _storm(
             if place and place % between == 0:
                 await one_blow.acquire()
                 tasks.create_task(strike(next(blows), next(aims), place))
+            if place % script.TURNS_TO_A_CHAT == 0 and place // script.TURNS_TO_A_CHAT < len(
+                record.chatters
+            ):
+                tasks.create_task(messenger.chat(record.chatters[place // script.TURNS_TO_A_CHAT]))
             await slots.acquire()
             tasks.create_task(customer.run()).add_done_callback(lambda _: slots.release())
 

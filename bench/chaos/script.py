@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import product
+from itertools import cycle, product
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -19,6 +19,9 @@ PROMPTS = {
     PLAIN_WRITE: "Please cancel order {}.",
     RULED_WRITE: "Please grant credit for order {}.",
 }
+CHAT_QUESTION, QUESTIONS_IN_A_CHAT = "What about my order", 3
+TURNS_TO_A_CHAT = 12
+RECEIVING = ("webhook", "poll")
 DELIVERIES = ("wait", "stream", "async")
 APPROVALS = ("confirm", "yes")
 REFUSALS = ("reject", "no", "leave")
@@ -94,12 +97,33 @@ class Errand:
 
 
 @dataclass
+class Chatter:
+    """Someone on Telegram who writes without waiting for answers, and then approves a write."""
+
+    receive: str  # How their bot's messages reach Tether.
+    questions: list[str]
+
+    # The messenger's record, and the host's.
+    written: list[str] = field(default_factory=list)
+    heard: list[str] = field(default_factory=list)
+    doubts: int = 0  # Answers to a sending that were lost, and workers that died or froze.
+    has_pressed: bool = False
+    write_keys: list[str] = field(default_factory=list)
+
+    # Tether's transcript, after the last fault.
+    taken: list[str] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)
+    unanswered: int = 0
+
+
+@dataclass
 class Record:
     shops: list[Shop]
     errands: dict[int, Errand]
     faults: Counter[str] = field(default_factory=Counter)
     booked: dict[Shop, Decimal] = field(default_factory=dict)  # The spend that Tether reports.
     leftovers: dict[str, int] = field(default_factory=dict)
+    chatters: list[Chatter] = field(default_factory=list)
 
 
 def dealt(seed: str, cards: Sequence[T]) -> Iterator[T]:
@@ -130,4 +154,8 @@ def write(seed: int, turns: int) -> Record:
         order: Errand(order, shop, *wish, delivery, resends, credit)
         for order, shop, wish, delivery, resends, credit in deals
     }
-    return Record(shops, errands)
+    chatters = [
+        Chatter(receive, [f"{CHAT_QUESTION} c{number}q{n}?" for n in range(QUESTIONS_IN_A_CHAT)])
+        for number, receive in zip(range(turns // TURNS_TO_A_CHAT), cycle(RECEIVING))
+    ]
+    return Record(shops, errands, chatters=chatters)

@@ -1,23 +1,30 @@
 """Which promises a run broke, and whether enough happened in it to tell."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from itertools import groupby
 
 from bench.chaos.blows import BLOWS
+from bench.chaos.messenger import MESSENGER_FAULTS, TAG
 from bench.chaos.outside import FAULTS
 from bench.chaos.script import (
     APPROVALS,
     DELIVERIES,
     LARGEST_CREDIT,
     PLAIN_WRITE,
+    RECEIVING,
     REFUSALS,
     RULED_WRITE,
     WRITES,
+    Chatter,
     Errand,
     Message,
     Record,
 )
+from tether.channels.splitting import split
+from tether.channels.telegram import Telegram
 
 LEAST_ANSWERED = 1 / 3  # Of the errands. A fifth are meant to run into a cap.
 ANY_CALL_USD = Decimal("0.13")  # The worst case of one that never reached the provider.
@@ -28,6 +35,9 @@ def broken(record: Record) -> dict[str, list[str]]:
 
     def orders(is_guilty: Callable[[Errand], object]) -> list[str]:
         return [repr(errand) for errand in record.errands.values() if is_guilty(errand)]
+
+    def chats(is_guilty: Callable[[Chatter], object]) -> list[str]:
+        return [repr(chatter)[:2000] for chatter in record.chatters if is_guilty(chatter)]
 
     return {
         "accepted turns lost": orders(lambda errand: any(map(_is_lost, errand.messages))),
@@ -42,6 +52,9 @@ def broken(record: Record) -> dict[str, list[str]]:
         "spend unbooked": list(_unbooked(record)),
         "spend overbooked": orders(_is_overbooked),
         "calls bought twice": orders(_has_call_bought_twice),
+        "chat messages lost or out of order": chats(_has_lost_messages),
+        "chat messages answered twice": chats(_was_answered_twice),
+        "chat writes lost or doubled": chats(lambda c: len(c.write_keys) != c.has_pressed),
         "unexpected responses": orders(lambda errand: errand.surprises),
         "rows left": [f"{count} {name}" for name, count in record.leftovers.items() if count],
     }
@@ -123,6 +136,29 @@ def _has_call_bought_twice(errand: Errand) -> bool:
     return max(errand.replies.values(), default=0) > turns + errand.kills
 
 
+def _has_lost_messages(chatter: Chatter) -> bool:
+    pieces = [piece for text in chatter.said for piece in split(text, Telegram.longest_text)]
+    return (
+        chatter.taken != chatter.written
+        or bool(chatter.unanswered)
+        or _without_repeats(chatter.heard) != _without_repeats(pieces)
+    )
+
+
+def _was_answered_twice(chatter: Chatter) -> bool:
+    """A piece may come again straight after itself, once for each time that it was in doubt."""
+    answered = Counter(tag for text in chatter.said for tag in re.findall(TAG, text))
+    return max(answered.values(), default=0) > 1 or _repeats(chatter) > chatter.doubts
+
+
+def _repeats(chatter: Chatter) -> int:
+    return len(chatter.heard) - sum(len(split(t, Telegram.longest_text)) for t in chatter.said)
+
+
+def _without_repeats(pieces: list[str]) -> list[str]:
+    return [piece for piece, _ in groupby(pieces)]
+
+
 def happenings(record: Record) -> Counter[str]:
     happened = record.faults.copy()
     for errand in record.errands.values():
@@ -141,6 +177,11 @@ def happenings(record: Record) -> Counter[str]:
             happened.update([f"decision: {errand.decision}", f"action: {errand.status}"])
             happened[f"{errand.tool} written on {errand.decision}"] += errand.was_written
             happened["writes asked for again"] += len(errand.write_keys) > 1
+    for chatter in record.chatters:
+        happened[f"chat messages by {chatter.receive}"] += len(chatter.taken)
+        happened["chat messages sent"] += len(chatter.heard)
+        happened["chat messages repeated in doubt"] += _repeats(chatter)
+        happened["chat writes approved by a button"] += chatter.has_pressed
     return +happened
 
 
@@ -156,6 +197,9 @@ def missing(record: Record) -> list[str]:
     needed = [
         *BLOWS,
         *FAULTS,
+        *MESSENGER_FAULTS,
+        *(f"chat messages by {receive}" for receive in RECEIVING),
+        "chat writes approved by a button",
         *(f"answered by {delivery}" for delivery in DELIVERIES),
         *(f"{tool} written on {approval}" for tool in WRITES for approval in APPROVALS),
         *(f"decision: {refusal}" for refusal in REFUSALS),

@@ -12,6 +12,7 @@ from bench.chaos.script import (
     IDEMPOTENT_WRITE,
     PLAIN_WRITE,
     RULED_WRITE,
+    Chatter,
     Errand,
     Message,
     Record,
@@ -91,6 +92,30 @@ def charges(*errands, **fields):
 )
 def test_each_broken_promise_is_named(changes, expected):
     assert charges(replace(DONE, **changes)) == expected
+
+
+CHAT = Chatter("poll", [], ["a", "b"], ["c1q0", "c1q1"], taken=["a", "b"], said=["c1q0", "c1q1"])
+LOST, TWICE = "chat messages lost or out of order", "chat messages answered twice"
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, []),
+        ({"taken": ["b", "a"]}, [LOST]),
+        ({"unanswered": 1}, [LOST]),
+        ({"heard": ["c1q0"]}, [LOST]),
+        ({"heard": ["c1q1", "c1q0"]}, [LOST]),
+        ({"heard": ["c1q0", "c1q0", "c1q1"]}, [TWICE]),
+        ({"heard": ["c1q0", "c1q0", "c1q1"], "doubts": 1}, []),
+        ({"heard": ["c1q0", "c1q1", "c1q0"], "doubts": 1}, [LOST]),
+        ({"heard": ["c1q0", "c1q0 c1q1"], "said": ["c1q0", "c1q0 c1q1"]}, [TWICE]),
+        ({"has_pressed": True}, ["chat writes lost or doubled"]),
+        ({"write_keys": ["key"]}, ["chat writes lost or doubled"]),
+    ],
+)
+def test_a_chats_broken_promises_are_named(changes, expected):
+    assert charges(chatters=[replace(CHAT, **changes)]) == expected
 
 
 def test_totals_are_judged_too():

@@ -67,7 +67,7 @@ async def exchange(seconds: float = EXCHANGE_SECONDS) -> AsyncIterator[None]:
         raise Broken("address_blocked", str(error)) from None
     except Oversized as error:
         raise Refused("too_large", str(error)) from None
-    except (HttpError, TimeoutError):
+    except (HttpError, OSError):
         raise Later(
             "unreachable", "The platform could not be reached, or did not answer."
         ) from None

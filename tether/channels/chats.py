@@ -15,7 +15,7 @@ from models.tables.tenancy import Tenant
 from tether.blocks import TextBlock
 from tether.channels.kinds import PLATFORMS
 from tether.channels.platform import Chat, Incoming
-from tether.conversations import messages
+from tether.conversations import handoff, messages
 from tether.conversations import store as conversations
 from tether.language.notice import Notice
 from tether.plumbing.db import Tx
@@ -131,6 +131,11 @@ async def move(tx: Tx, chat: OpenChat, customer: Owner | None, linked_by: str | 
         "update chats set conversation_id = $2, linked_by = $3, question_id = null where id = $1",
         *(chat.id, after.id, linked_by),
     )
+    if handoff.is_with_staff(before):  # Or staff would wait where nobody writes any more.
+        await handoff.release(tx, before, "tether")
+        await handoff.begin(tx, after, "tether", before.handoff_reason)
+        if before.taken_over:
+            await handoff.take_over(tx, after.id, "tether", before.assignee)
     await tx.execute("delete from account_links where chat_id = $1", chat.id)
     await tx.execute("delete from conversations where id = $1 and last_number = 0", before.id)
     return await load(tx, chat.id)

@@ -1,5 +1,6 @@
 """Fetches the files that came with a message, and stores them as attachments."""
 
+import logging
 from typing import Any
 from uuid import UUID
 
@@ -12,11 +13,13 @@ from tether.channels import arrivals
 from tether.channels.accounts import Accounts, exchange
 from tether.channels.chats import OpenChat
 from tether.channels.platform import Failure, File, Later, Platform
-from tether.plumbing.db import Database
+from tether.plumbing.db import OUTAGES, Database
 from tether.plumbing.errors import Refusal
 
 FETCH_SECONDS = 60
 PATIENCE_SECONDS = 60  # With an outage. The chat's later messages wait meanwhile.
+
+log = logging.getLogger(__name__)
 
 
 class Fetched(BaseModel):
@@ -36,6 +39,10 @@ async def fetch(db: Database, accounts: Accounts, chat: OpenChat, arrival: Arriv
                 raise
         except (Failure, Refusal):
             pass  # The sender is told.
+        except OUTAGES:
+            raise
+        except Exception:
+            log.exception("A file could not be fetched on channel %s", chat.channel.id)
     async with db.tenant(chat.tenant.id) as tx:
         await tx.execute(
             "update arrivals set fetched = $2 where id = $1 and body is not null",

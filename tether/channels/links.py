@@ -117,10 +117,11 @@ async def link(tx: Tx, chat: OpenChat, customer: Owner, by: str) -> tuple[OpenCh
         " and turn_id = $2 and role = 'user' and created_at > now() - $3::interval",
         *(chat.conversation.id, chat.row.question_id, QUESTION_LASTS),
     )
-    if chat.conversation.last_number and chat.owner.kind == "visitor":
-        await chats.say(tx, chat, notices.LINKED)  # Staff who read on then see why it ends.
     await audit.record(tx, customer.actor, "chat.linked", chat.id)
-    return await chats.move(tx, chat, customer, by), question or ""
+    linked = await chats.move(tx, chat, customer, by)
+    if chat.conversation.last_number:  # Someone who is known from their first word is not told.
+        await chats.say(tx, linked, notices.LINKED)
+    return linked, question or ""
 
 
 async def unlink(tx: Tx, chat: OpenChat, actor: str) -> OpenChat:

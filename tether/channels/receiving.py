@@ -1,8 +1,11 @@
 """Deals with a chat's arrivals in order. What is slow is done outside the chat's transaction."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+
+import asyncpg
 
 from models.contracts.channel import ChatRef, Received
 from models.tables.channels import Arrival
@@ -13,12 +16,15 @@ from tether.channels.chats import Gone, OpenChat
 from tether.channels.hearing import Hearing, command_in, shares_phone
 from tether.channels.platform import Failure, Incoming, Later, Refused
 from tether.conversations import messages
-from tether.plumbing.db import Database
+from tether.plumbing.db import OUTAGES, Database
 from tether.plumbing.errors import TooFast
+from tether.turns.notices import NO_ANSWER
 from tether.turns.overload import Overloaded
 
 PAUSE_SECONDS = 3
 ACKNOWLEDGING_SECONDS = 2
+
+log = logging.getLogger(__name__)
 
 
 class _Settled(Exception):
@@ -36,10 +42,8 @@ class Receiver:
         received = Received()
         try:
             for arrival in await self._with_their_files(ref):
-                incoming = arrivals.incoming_of(arrival)
-                take = self._take_press if incoming.pressed else self._take_message
                 with suppress(_Settled):
-                    await take(await self._load(ref), arrival, incoming, received)
+                    await self._take(await self._load(ref), arrival, received)
         except TooFast as limit:
             received.wait_seconds = max(limit.retry_after, 1)
         except (Overloaded, Later):
@@ -62,6 +66,18 @@ class Receiver:
                 return waiting
             for arrival in unfetched:
                 await files.fetch(self.db, self.accounts, await self._load(ref), arrival)
+
+    async def _take(self, chat: OpenChat, arrival: Arrival, received: Received) -> None:
+        incoming = arrivals.incoming_of(arrival)
+        take = self._take_press if incoming.pressed else self._take_message
+        try:
+            await take(chat, arrival, incoming, received)
+        except (TooFast, Overloaded, Gone, _Settled, *OUTAGES, asyncpg.TransactionRollbackError):
+            raise
+        except Exception:  # A fault that would repeat must not hold up the chat.
+            log.exception("A message could not be taken on channel %s", chat.channel.id)
+            async with self._hearing(chat, arrival, received) as hearing:
+                await chats.say(hearing.tx, hearing.chat, NO_ANSWER)
 
     async def _take_message(
         self, chat: OpenChat, arrival: Arrival, incoming: Incoming, received: Received

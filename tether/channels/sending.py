@@ -11,6 +11,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+import asyncpg
 from pydantic import TypeAdapter
 
 from models.contracts.channel import ChatRef
@@ -25,7 +26,7 @@ from tether.channels.kinds import PLATFORMS
 from tether.channels.platform import Broken, Failure, Later, Outgoing, Platform, Refused
 from tether.conversations import store as conversations
 from tether.plumbing import changes
-from tether.plumbing.db import Database, Tx, through_outage
+from tether.plumbing.db import OUTAGES, Database, Tx, through_outage
 from tether.plumbing.presence import Presence
 from tether.plumbing.tasks import Detached
 from tether.profiles import Profiles
@@ -38,6 +39,7 @@ LONGEST_TYPING = timedelta(minutes=2)
 TYPING_CALL_SECONDS = 2
 
 REMOVED = Refused("chat_gone", "Its channel was removed, or its chat was erased.")
+FAULT = Refused("internal_error", "Tether failed to send it. Its log says where.")
 
 _PIECES = TypeAdapter(list[Outgoing])
 
@@ -78,9 +80,16 @@ class Sender:
             platform = self.accounts.open(chat.channel)
             if (piece := await self._claim(chat, platform, departure)) is None:
                 return LOOK_SECONDS
-            sent_id = await _hand_over(chat, platform, piece)
+            async with exchange():
+                sent_id = await platform.send(chat.address, piece)
         except Failure as failure:
             await through_outage(partial(self._note_failure, chat, departure, failure))
+        except (Gone, *OUTAGES, asyncpg.PostgresError):
+            raise
+        except Exception:
+            # The piece may have gone out, and trying for ever would then send it for ever.
+            log.exception("A message could not be sent on channel %s", chat.channel.id)
+            await self._note_failure(chat, departure, FAULT)
         else:
             await through_outage(partial(self._note_sent, chat, departure, piece, sent_id))
         return 0
@@ -183,17 +192,6 @@ class Sender:
             async with exchange(TYPING_CALL_SECONDS):
                 await self.accounts.open(chat.channel).show_typing(chat.address)
         return lasts
-
-
-async def _hand_over(chat: OpenChat, platform: Platform[Any], piece: Outgoing) -> str:
-    try:
-        async with exchange():
-            return await platform.send(chat.address, piece)
-    except Failure:
-        raise
-    except Exception:  # It may have gone out, and trying for ever would send it for ever.
-        log.exception("A message could not be sent on channel %s", chat.channel.id)
-        raise Refused("internal_error", "Tether failed to send it. Its log says where.") from None
 
 
 async def _keep_quiet(tx: Tx, chat: OpenChat, seconds: float) -> None:
