@@ -38,6 +38,7 @@ from tether.turns.loop.model import Model
 from tether.turns.loop.own_calls import OwnCalls
 from tether.turns.loop.proposals import Proposals
 from tether.turns.loop.tools import Tools
+from tether.turns.reading import Reader
 from tether.turns.scratch import OpenTurns
 from workflows import chat, rescue
 from workflows.action import ActionWorkflow
@@ -74,9 +75,10 @@ def _activities(
 ) -> list[Callable[..., Any]]:
     db, settings, metered = services.db, services.settings, services.metered
     turns, dispatcher = OpenTurns(db, services.profiles), services.dispatcher
-    model = Model(turns, Leases(db, turns, presence), metered, Drafts(db), detached, settings)
+    leases = Leases(db, turns, presence)
+    model = Model(turns, leases, metered, Drafts(db), detached, settings)
 
-    route = RouteStep(db, turns, settings)
+    route = RouteStep(db, turns, Reader(db, turns, leases, metered, detached, settings), settings)
     gate = GateStep(db, turns, metered.prices, settings)
     ground = GroundStep(turns, Grounder(db, services.retriever, dispatcher, settings))
     own_calls, proposals = OwnCalls(db, services.retriever), Proposals(db, dispatcher)
@@ -92,6 +94,7 @@ def _activities(
     )
     return [
         route.route,
+        route.read_attachment,
         gate.gate,
         ground.ground,
         loop.call_model,

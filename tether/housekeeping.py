@@ -6,6 +6,7 @@ from models.tables.actions import Action
 from models.tables.spend import Reservation
 from tether.actions import allowances, execution
 from tether.actions import store as actions
+from tether.attachments import store as attachments
 from tether.channels import arrivals
 from tether.channels import links as account_links
 from tether.context import snapshot
@@ -47,6 +48,6 @@ async def sweep(db: Database) -> None:
     async with db.system() as tx:
         for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
             await subject.sweep(tx)
-    for of_chats in (arrivals, account_links):
+    for subject in (attachments, arrivals, account_links):
         async with db.system() as tx:
-            await of_chats.sweep(tx)
+            await subject.sweep(tx)
