@@ -42,6 +42,18 @@ async def test_neither_a_negative_amount_nor_a_deleted_conversation_gives_any_ba
     assert (await business.stage(1))["approval"] == "staff"
 
 
+async def test_an_erased_customers_draws_name_nobody_and_still_count_for_the_tenant(business, sql):
+    tenant = business.tenant
+    await business.rule(allowances=[DAILY | {"per": "tenant"}])
+    await business.pay(150)
+    assert len(ok(await tenant.get("/v1/customers/7/export"))["allowances"]) == 1
+
+    ok(await tenant.delete("/v1/customers/7"))
+
+    assert await sql.fetchval("select owner_id from draws where tenant_id = $1", tenant.id) == ""
+    assert (await business.stage(1, order=100, client=tenant.customer("8")))["approval"] == "staff"
+
+
 async def test_it_counts_what_ran_before_it_was_set_and_forgets_what_is_old(business, sql):
     await business.rule()
     await business.pay(150)

@@ -1,7 +1,8 @@
 """A tenant's tools. Each change is a new version, so a running turn keeps the one it began with."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from pydantic import TypeAdapter
 
@@ -9,12 +10,20 @@ from tether.plumbing.addresses import check_url
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Invalid, NotFound, TooLarge
 from tether.plumbing.settings import Settings
+from tether.plumbing.versions import require_version
 from tether.tenancy import audit
 from tether.tools import checks, rest
 from tether.tools.schemas import check_schema
 from tether.tools.tool import Tool
 
 TOOLS = TypeAdapter(list[Tool])
+UNCHECKED = {
+    "read": (
+        "they can ask for anyone's data. Unless that is public, give it a `guard` such as"
+        " `result.customer_id == owner.id`"
+    ),
+    "write": "they can ask to change anyone's data. Give it a `lookup` of a read with a `guard`",
+}
 
 
 def check(tools: Sequence[Tool], settings: Settings) -> None:
@@ -38,10 +47,10 @@ def check_tool(tool: Tool, settings: Settings) -> None:
         check_url(tool.url, allow_private=settings.allow_private_hosts)
         check_schema(tool.parameters)
     except Invalid as refusal:
-        raise Invalid(refusal.code, f"Tool `{tool.name}`, `url`: {refusal.message}") from None
+        raise refusal.at("url", f"Tool `{tool.name}`, `url`") from None
     except ValueError as error:
         message = f"Tool `{tool.name}`: `parameters` is not a usable JSON Schema: {error}."
-        raise Invalid("invalid_schema", message) from None
+        raise Invalid("invalid_schema", message, field="parameters") from None
     for name in tool.bind.keys() - tool.parameters.get("properties", {}).keys():
         raise Invalid("invalid_bind", f"Tool `{tool.name}` binds `{name}`, not a parameter of it.")
     if tool.rest and tool.mcp:
@@ -51,19 +60,28 @@ def check_tool(tool: Tool, settings: Settings) -> None:
     checks.check_rules(tool)
 
 
-def warnings(tools: Sequence[Tool]) -> list[str]:
-    """What is allowed but is usually a mistake."""
-    return [f"`{tool.name}` {warning}" for tool in tools for warning in _warnings(tool)]
+def warnings(tools: Sequence[Tool], catalog: Sequence[Tool]) -> list[str]:
+    """What is allowed but is usually a mistake, in these tools of the catalog."""
+    confined = {tool.name for tool in catalog if tool.bind or tool.guard or tool.filter}
+    return [f"`{tool.name}` {warning}" for tool in tools for warning in _warnings(tool, confined)]
 
 
-def _warnings(tool: Tool) -> Iterator[str]:
-    # A signed call names its owner, so the host can check. These other calls do not.
-    is_blind = tool.rest or tool.mcp
-    if is_blind and not tool.bind and (guests := sorted({*tool.audience} - {"staff"})):
+def _checks_its_owner(tool: Tool, confined: Collection[str]) -> bool:
+    # A signed call names its owner, so the host can check. The other calls do not.
+    if tool.name in confined or not (tool.rest or tool.mcp):
+        return True
+    conditions = [rule.when for rule in tool.rules]
+    if tool.lookup:
+        conditions += tool.lookup.arguments.values()
+    is_looked_up = tool.lookup is not None and tool.lookup.tool in confined
+    return is_looked_up or any("owner.id" in each for each in conditions)
+
+
+def _warnings(tool: Tool, confined: Collection[str]) -> Iterator[str]:
+    if not _checks_its_owner(tool, confined) and (guests := sorted({*tool.audience} - {"staff"})):
         yield (
             f"is open to {' and '.join(f'{guest}s' for guest in guests)} and binds nothing, so"
-            " they can ask for anyone's data. Unless that is public, `bind` the parameter that"
-            " names the customer."
+            f" {UNCHECKED[tool.kind]}, or `bind` the parameter that names the customer."
         )
     for name in checks.unknown_arguments(tool):
         yield f"has an expression with `arguments.{name}`, which is not one of its parameters."
@@ -85,10 +103,22 @@ async def load(tx: Tx, version: int) -> list[Tool]:
     return TOOLS.validate_json(stored or "[]")
 
 
-async def hold(tx: Tx) -> list[Tool]:
-    """The catalog in force, which nobody else can change until this transaction ends."""
-    version = "select catalog_version from tenants where id = current_tenant() for no key update"
-    return await load(tx, await tx.value(version))
+async def hold(tx: Tx, if_version: str | None = None, *, about: str | None = None) -> list[Tool]:
+    """The catalog in force, which nobody else can change until this transaction ends.
+
+    A save that is `about` one tool is not made stale by changes to the others.
+    """
+    version = await tx.value(
+        "select catalog_version from tenants where id = current_tenant() for no key update"
+    )
+    tools = await load(tx, version)
+    if not (about and if_version and find(tools, about) in await _as_read(tx, if_version)):
+        require_version(version, if_version)
+    return tools
+
+
+async def _as_read(tx: Tx, version: str) -> list[Tool]:
+    return await load(tx, int(version)) if re.fullmatch("[0-9]{1,9}", version) else []
 
 
 async def replace(tx: Tx, tools: Sequence[Tool], actor: str) -> int:
@@ -97,6 +127,8 @@ async def replace(tx: Tx, tools: Sequence[Tool], actor: str) -> int:
         "update tenants set catalog_version = catalog_version + 1 where id = current_tenant()"
         " returning catalog_version"
     )
+    before = {tool.name: tool for tool in await load(tx, version - 1)}
+    detail = audit.differences(before, {tool.name: tool for tool in tools})
     await tx.execute(
         "insert into catalogs (tenant_id, version, tools) values (current_tenant(), $1, $2)",
         version,
@@ -111,5 +143,5 @@ async def replace(tx: Tx, tools: Sequence[Tool], actor: str) -> int:
             where tenant_id = current_tenant() and finished_at is null
         )
     """)
-    await audit.record(tx, actor, "catalog.replaced", version)
+    await audit.record(tx, actor, "catalog.replaced", version, detail=detail)
     return version
