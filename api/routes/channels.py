@@ -96,7 +96,7 @@ async def remove_channel(channel_id: UUID, caller: MayManage, services: Shared) 
     await _managing(services).remove(caller, channel_id)
 
 
-@router.get("/channels/{channel_id}/webhook", response_class=PlainTextResponse)
+@router.get("/channels/{channel_id}/webhook", include_in_schema=False)
 async def greet_platform(channel_id: UUID, request: Request, services: Shared) -> PlainTextResponse:
     """For a platform that tries the address before it uses it."""
     _, platform = await _open(services, channel_id)
@@ -105,7 +105,7 @@ async def greet_platform(channel_id: UUID, request: Request, services: Shared) -
     return PlainTextResponse(answer, headers={"X-Content-Type-Options": "nosniff"})
 
 
-@router.post("/channels/{channel_id}/webhook")
+@router.post("/channels/{channel_id}/webhook", include_in_schema=False)
 async def take_delivery(
     channel_id: UUID, request: Request, services: Shared, temporal: Temporal, later: BackgroundTasks
 ) -> dict[str, str]:

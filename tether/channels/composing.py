@@ -62,7 +62,9 @@ class _Layout:
     def close(self, pressable: Sequence[Button] = ()) -> None:
         """Ends the piece that is open, and puts the buttons under its last part."""
         with_buttons = self.platform.longest_text_with_buttons if pressable else None
-        parts = splitting.split(render(self._open), self.platform.longest_text, with_buttons)
+        parts = splitting.split(
+            render(self._open), self.platform.longest_text, with_buttons, self.platform.length
+        )
         self.pieces += [Outgoing("", part) for part in parts[:-1]]
         self.pieces += [Outgoing("", part, pressable) for part in parts[-1:]]
         self._open = []

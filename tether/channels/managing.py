@@ -8,17 +8,17 @@ from typing import Any
 from uuid import UUID, uuid4
 
 import asyncpg
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 from pydantic.alias_generators import to_snake
 
 from models.tables.channels import Channel
 from tether.channels import accounts, departures, health, store
 from tether.channels.accounts import Accounts, exchange
 from tether.channels.kinds import PLATFORMS
-from tether.channels.platform import Account, Broken, Failure, Later, Platform
+from tether.channels.platform import Account, Broken, Failure, Platform
 from tether.plumbing import changes
 from tether.plumbing.db import Database
-from tether.plumbing.errors import Conflict, Invalid, Unavailable
+from tether.plumbing.errors import Conflict, Invalid
 from tether.plumbing.http import check_url
 from tether.plumbing.shape import Shape
 from tether.tenancy import audit
@@ -109,8 +109,8 @@ class Managing:
                 await self.accounts.open(channel).disconnect()
         async with self.db.tenant(channel.tenant_id) as tx:
             await departures.hurry(tx, channel.id)
-            await tx.execute("delete from channels where id = $1", channel.id)
             await audit.record(tx, caller.actor, "channel.removed", channel.id)
+            await tx.execute("delete from channels where id = $1", channel.id)
             await changes.announce(tx, CHANNELS)
 
     async def _get(self, caller: Caller, channel_id: UUID) -> Channel:
@@ -121,7 +121,7 @@ class Managing:
         identity = Identity(
             **{name: fields.pop(name, None) or None for name in Identity.model_fields}
         )
-        account = TypeAdapter(PLATFORMS[kind].account_type).validate_python(fields)
+        account = PLATFORMS[kind].account_type.model_validate(fields)
         for name, url in (*identity, ("api_url", getattr(account, "api_url", None))):
             if url:  # The sign-in page is opened by the customer, and never by Tether.
                 is_free = self.accounts.settings.allow_private_hosts or name == "sign_in_url"
@@ -155,8 +155,6 @@ class Managing:
         try:
             async with exchange():
                 name = await platform.connect()
-        except Later as failure:
-            raise Unavailable(failure.code, failure.message) from None
         except Failure as failure:
             raise Invalid(failure.code, failure.message) from None
         async with self.db.tenant(channel.tenant_id) as tx:

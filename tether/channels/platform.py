@@ -10,6 +10,7 @@ from typing import Annotated, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import Field
 
+from tether.channels import splitting
 from tether.plumbing.http import Http
 from tether.plumbing.settings import Settings
 from tether.plumbing.shape import Shape
@@ -132,7 +133,7 @@ class Platform(ABC, Generic[A]):
     webhook_secret: str  # Ours, for a platform that lets us choose one.
 
     account_type: ClassVar[type[Account]]
-    longest_text: ClassVar[int]  # In UTF-16 units, as are all lengths here.
+    longest_text: ClassVar[int]  # As `length` counts.
     longest_text_with_buttons: ClassVar[int]
     most_buttons: ClassVar[int]  # On one message. Choices beyond it are listed as text alone.
     longest_label: ClassVar[int] = 20  # Longer choices are also listed in the text.
@@ -142,6 +143,11 @@ class Platform(ABC, Generic[A]):
     typing_seconds: ClassVar[float | None] = None  # How long the sign lasts, if there is one.
     send_pause_seconds: ClassVar[float] = 0  # Between two messages to one chat.
     poll_pause_seconds: ClassVar[float] = 0
+
+    @staticmethod
+    def length(text: str) -> int:
+        """Of a text once it is sent, in the units of the platform's limit."""
+        return splitting.length(text)
 
     @property
     @abstractmethod

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from models.tables.channels import StoredButton
-from tether.actions import decisions, dialogue, store
+from tether.actions import decisions, store
 from tether.actions import notices as about_actions
 from tether.actions.approvals import Approvals
 from tether.actions.views import ActionView
@@ -49,7 +49,7 @@ def _explained(conflict: Conflict, language: str) -> tuple[Block, ...]:
     assert isinstance(action, ActionView)
     match conflict.code:
         case "facts_changed":
-            return tuple(dialogue.ask([action], language))
+            return TextBlock(text=about_actions.CONFIRM_ONE.say(language)), action.block()
         case "tool_changed":
             return (TextBlock(text=about_actions.CHANGED.say(language, summary=action.summary)),)
         case "action_conflict":

@@ -1,6 +1,10 @@
 """Cuts a long text between paragraphs if it can, and else between lines, sentences or words."""
 
+from collections.abc import Callable
+
 from semantic_text_splitter import TextSplitter
+
+Measure = Callable[[str], int]
 
 
 def length(text: str) -> int:
@@ -8,13 +12,17 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def split(text: str, longest: int, longest_last: int | None = None) -> list[str]:
+def split(
+    text: str, longest: int, longest_last: int | None = None, measure: Measure = length
+) -> list[str]:
     """The last part may have a lower limit, since it carries the buttons."""
-    parts = _split(text, longest)
-    return parts[:-1] + _split(parts[-1], longest_last) if parts and longest_last else parts
+    parts = _split(text, longest, measure)
+    return (
+        parts[:-1] + _split(parts[-1], longest_last, measure) if parts and longest_last else parts
+    )
 
 
-def _split(text: str, longest: int) -> list[str]:
-    if length(text) <= longest:
+def _split(text: str, longest: int, measure: Measure) -> list[str]:
+    if measure(text) <= longest:
         return [text] if text.strip() else []
-    return TextSplitter.from_callback(length, longest).chunks(text)
+    return TextSplitter.from_callback(measure, longest).chunks(text)

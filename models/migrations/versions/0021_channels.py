@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from models.isolation import isolate
 
 revision = "0021"
-down_revision = "0018"
+down_revision = "0020"
 
 MOMENT = sa.DateTime(timezone=True)
 
