@@ -17,6 +17,7 @@ from tether.plumbing.settings import Settings
 DOCUMENT_ROUTES = re.compile(r"/v1/tools/import/openapi")
 MULTIPART_ROUTES = re.compile(r"/v1(/admin)?/knowledge(/.*)?")
 ATTACHMENTS_ROUTE = "/v1/attachments"
+SIGNED_ROUTES = re.compile(r"/v1/channels/[^/]+/webhook")  # Each byte must stay as it came.
 MULTIPART_FRAME_BYTES = 16 * 1024
 CAMEL_CASE_PARAMETER = re.compile(rb"(?<![^&])[a-z]+(?:[A-Z][a-z]+)+(?==)")
 NUL = "Text cannot hold the NUL character (U+0000). Remove it."
@@ -51,6 +52,8 @@ class Screening:
         headers, upload = Headers(scope=scope), self.settings.max_upload_bytes
         if DOCUMENT_ROUTES.fullmatch(scope["path"]):
             return _capped(receive, headers, upload)
+        if SIGNED_ROUTES.fullmatch(scope["path"]):
+            return _capped(receive, headers, self.settings.max_json_bytes)
         multipart = headers.get("content-type", "").lower().startswith("multipart/")
         if scope["path"] == ATTACHMENTS_ROUTE and multipart:
             most = self.settings.max_attachment_bytes

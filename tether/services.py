@@ -10,6 +10,7 @@ from models.schema import is_behind
 from tether.knowledge.retrieval import Retriever
 from tether.llm.prices import Prices
 from tether.llm.provider import Provider
+from tether.llm.transcriber import Transcriber
 from tether.plumbing.changes import Changes, open_changes
 from tether.plumbing.db import OUTAGES, Database, open_database
 from tether.plumbing.errors import Misconfigured
@@ -54,7 +55,10 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         await _require_schema(db)
         changes = await enter(open_changes(url))
         http = await enter(aclosing(Http(allow_private=settings.allow_private_hosts)))
-        metered = Metered(db, await enter(aclosing(Provider(settings))), prices)
+        provider, transcriber = await enter(aclosing(Provider(settings))), None
+        if settings.transcription_model:
+            transcriber = await enter(aclosing(Transcriber(settings)))
+        metered = Metered(db, provider, prices, transcriber)
         yield Services(
             settings=settings,
             db=db,

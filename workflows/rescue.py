@@ -18,6 +18,7 @@ from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
 from tether.actions import store as actions
+from tether.channels import departures
 from tether.plumbing.db import OUTAGES, Database
 from tether.plumbing.presence import Presence, living
 from tether.turns import store as turns
@@ -35,7 +36,7 @@ def identity(presence: Presence) -> str:
 
 
 async def rescue_forever(db: Database, temporal: Client, presence: Presence) -> None:
-    """Looks through the open turns and actions at the start, and whenever a worker has gone."""
+    """Looks through open turns, actions and chats at the start, and when a worker has gone."""
     known: set[int] | None = None
     while True:
         try:
@@ -56,6 +57,7 @@ async def _rescue_all(db: Database, temporal: Client, presence: Presence) -> Non
     async with db.system() as tx:
         ids = [ref.workflow_id for ref, _ in await turns.open_for(tx, timedelta(0))]
         ids += [ref.workflow_id for ref in await actions.executing(tx, timedelta(0))]
+        ids += [ref.workflow_id for ref in await departures.busy_chats(tx, timedelta(0))]
     for start in range(0, len(ids), WORKFLOWS_AT_ONCE):
         batch = ids[start : start + WORKFLOWS_AT_ONCE]
         await asyncio.gather(*(_rescue(db, temporal, presence, each) for each in batch))

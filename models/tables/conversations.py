@@ -56,6 +56,7 @@ class Conversation(TenantRow, table=True):
             "updated_at",
             postgresql_where=text("filed_number < last_number"),
         ),
+        Index("conversations_chat_idx", "chat_id", postgresql_where=text("chat_id IS NOT NULL")),
         Index(None, "tenant_id", "owner_id"),
         Index(None, "tenant_id", "updated_at"),
     )
@@ -65,6 +66,9 @@ class Conversation(TenantRow, table=True):
     owner_id: str
     owner_name: str | None = None  # From a customer's token.
     email: str | None = None  # As the owner typed it. Nobody has verified it.
+    chat_id: UUID | None = None  # Where its messages are sent. The chat may since have gone.
+    channel: str | None = None  # That chat's kind, such as telegram.
+    can_sign_in: bool = False  # Its visitor can link that chat to an account.
     last_number: int = 0
     read_number: int = 0  # The last message that the owner has seen.
     filed_number: int = 0  # The last message whose words a search finds.

@@ -62,6 +62,7 @@ class Turn(TenantRow, table=True):
     step: str | None = None  # What a continuation is to do. It has no message.
     depth: int = 0  # How many continuations in a row end with this one.
     next_step: str | None = None  # For a continuation, once this turn's actions have run.
+    may_approve: bool = True  # Its words can decide an action. In a chat, not always.
     flagged: bool = False  # Its answer has a claim that the model was not given.
     found_nothing: bool = False  # With no model, it found nothing, or nothing sure.
     mended: bool = False  # Staff have seen to its question.

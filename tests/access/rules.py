@@ -99,6 +99,12 @@ _ROUTES = [
         POST /v1/turns/{turn_id}/mend
         """,
     ),
+    (ANY_BUSINESS, "GET POST /v1/channels"),
+    (BUSINESS, "GET PATCH DELETE /v1/channels/{channel_id}, POST /v1/channels/{channel_id}/check"),
+    (
+        OWNER | {"stranger", "stranger by the backend", "other tenant's namesake"},
+        "POST DELETE /v1/channel-links",
+    ),
     (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),
 ]
 

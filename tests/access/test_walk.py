@@ -19,6 +19,7 @@ from tests.staff.people import member, signed_in
 
 # Let in, and then turned down for a reason that is not access.
 UNFULFILLED = {
+    ("POST", "/v1/channel-links"): {"unknown_link"},
     ("POST", "/v1/preview"): {"crawl_in_progress"},
     ("POST", "/v1/sign-in/link"): {"mail_not_configured"},
     ("POST", "/v1/tools/import/mcp"): {"mcp_unavailable"},

@@ -12,6 +12,7 @@ from tests.product import Product, Tenant, eventually, ok
 
 CUSTOMER = "owner-7"
 DOCUMENT = {"title": "Delivery", "text": "We ship daily."}
+BOT = {"getMe": {"username": "shop_bot"}, "setWebhook": True, "getWebhookInfo": {}}
 PACK = {"lexicon": {"orders": ["parcel"]}}
 
 
@@ -43,7 +44,15 @@ class Things:
         make = self.unknown_action if is_unknown else getattr(self, kind.replace("-", "_"))
         return {found[2]: str(await make())}
 
+    def bot(self):
+        token = f"{uuid4().int % 10**12}:token"
+        for method, result in BOT.items():
+            self.tenant.host.on(f"/bot{token}/{method}", {"ok": True, "result": result})
+        return {"kind": "telegram", "bot_token": token, "api_url": self.url("")}
+
     def body(self, path):
+        if path == "/v1/channels":
+            return self.bot()
         return {
             "/v1/actions/{action_id}/resolve": {"status": "failed"},
             "/v1/admin/knowledge": DOCUMENT,
@@ -51,6 +60,7 @@ class Things:
             "/v1/admin/knowledge/{document_id}": DOCUMENT,
             "/v1/admin/tenants": {"name": "New shop"},
             "/v1/admin/tenants/{tenant_id}/keys": {"kind": "ci"},
+            "/v1/channel-links": {"link": "unknown"},
             "/v1/chat": {"prompt": "Hello"},
             "/v1/context-sections": {"sections": [{"name": "me", "url": self.url("/me")}]},
             "/v1/conversations/{name}/messages": {"text": "Hello"},
@@ -134,6 +144,9 @@ class Things:
         await self._put("/v1/webhook")
         await self.turns()
         return ok(await self.tenant.get("/v1/events"))["events"][0]["id"]
+
+    async def channels(self):
+        return await self._posted("/v1/channels")
 
     async def credentials(self):
         return (await self._put("/v1/credentials"))["id"]

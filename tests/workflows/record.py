@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from starlette.responses import HTMLResponse, Response
 
+from tests.channels.bots import connected
 from tests.knowledge.shelf import RETURNS, add
 from tests.peers.provider import call, fail, say
 from tests.product import Held, eventually, ok
@@ -120,6 +121,13 @@ async def test_preview(tenant, keep, host):
 
     assert await eventually(ready)
     await keep("a-site", f"preview-{path.rpartition('/')[2]}")
+
+
+async def test_chat(shop, keep, sql):
+    async with connected(shop) as line:
+        await line.bot.person().ask(QUESTION)
+        chat_id = await sql.fetchval("select id from chats where tenant_id = $1", shop.id)
+        await keep("asks-and-hears", f"chat-{chat_id}")
 
 
 @pytest.mark.parametrize("name", ["reconcile", "ping"])

@@ -41,6 +41,7 @@ class ConversationView(BaseModel):
     owner: Owner
     owner_name: str | None
     email: str | None
+    channel: str | None
     status: Status
     handed_off: bool
     handed_off_at: datetime | None

@@ -72,6 +72,12 @@ class Settings(BaseSettings):
     model_prices: dict[str, Price] = {}
     model_temperature: float | None = Field(default=None, ge=0, le=2)
     model_context_tokens: PositiveInt = 128_000
+    model_sees_photos: bool | None = None
+    model_photo_tokens: PositiveInt | None = None
+    transcription_model: str | None = None
+    transcription_base_url: str | None = None
+    transcription_api_key: SecretStr | None = None
+    transcription_price: Decimal | None = Field(default=None, ge=0)
     embedding_model: str | None = None
     knowledge_min_similarity: float = Field(default=0.35, ge=-1, le=1)
     response_threading: bool = False
@@ -117,6 +123,7 @@ class Settings(BaseSettings):
     max_upload_bytes: PositiveInt = 25 * MB
     max_attachments: NonNegativeInt = 5
     max_attachment_bytes: PositiveInt = 10 * MB
+    max_attachment_bytes_per_tenant: PositiveInt = 10 * 1024 * MB
     max_voice_seconds: PositiveInt = 300
     max_tools: PositiveInt = 2_000
     max_crawl_pages: PositiveInt = 1_000
@@ -136,6 +143,11 @@ class Settings(BaseSettings):
     @property
     def has_model(self) -> bool:
         return bool(self.model_api_key or self.model_base_url)
+
+    @property
+    def sees_photos(self) -> bool:
+        """OpenAI's own models do. Of another server's, only the operator knows."""
+        return not self.model_base_url if self.model_sees_photos is None else self.model_sees_photos
 
     def model_for(self, *, deep: bool) -> str:
         return self.deep_model if deep and self.deep_model else self.model

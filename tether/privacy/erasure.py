@@ -12,6 +12,7 @@ from uuid import UUID
 import asyncpg
 
 from tether.actions import allowances
+from tether.channels import chats
 from tether.inbox import filing
 from tether.knowledge.library import GLOBAL
 from tether.memory import preferences
@@ -36,7 +37,7 @@ async def customer(tx: Tx, customer_id: str, actor: str) -> None:
         " where tenant_id = current_tenant() and owner_kind = 'customer' and owner_id = $1)",
         customer_id,
     )
-    await conversations(tx, owned, actor)
+    await conversations(tx, [*owned, *await chats.unlinked_conversations(tx, owned)], actor)
     await _forget(tx, Owner("customer", customer_id))
     await allowances.disown(tx, Owner("customer", customer_id))
     await audit.record(tx, actor, "customer.erased", "customer")

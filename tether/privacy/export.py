@@ -9,6 +9,7 @@ from models.tables.actions import Action
 from models.tables.base import now
 from models.tables.conversations import Conversation, Message
 from tether.actions.views import ActionView
+from tether.channels import chats
 from tether.conversations.views import ConversationView, MessageView
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import NotFound
@@ -22,6 +23,7 @@ Entry = dict[str, Any]
 async def customer(tx: Tx, customer_id: str) -> Entry:
     held = {
         "conversations": await _conversations(tx, customer_id),
+        "chats": await chats.of_customer(tx, customer_id),
         "preferences": await _entries(
             tx,
             f"select key, value, confidence, updated_at from preferences where {_THEIRS}"

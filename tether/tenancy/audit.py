@@ -27,6 +27,7 @@ def _of_subject(**queries: str) -> str:
 
 _SUBJECT_NAME = _of_subject(
     action="select tool from actions",
+    channel="select name from channels",
     crawl="select url from crawls",
     credential="select url from credentials",
     document="select title from documents",

@@ -4,22 +4,18 @@ A credential belongs to a URL and not to a tool, so no edit of a tool can send i
 """
 
 import json
-import os
 from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 from uuid import UUID
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from pydantic import AfterValidator, Field, StringConstraints
 
 from models.tables.imports import StoredCredential
+from tether.plumbing import sealing
 from tether.plumbing.addresses import check_url, parse_url
 from tether.plumbing.db import Database, Tx
-from tether.plumbing.errors import Conflict, Invalid, NotFound
+from tether.plumbing.errors import Invalid, NotFound
 from tether.plumbing.paging import Page
 from tether.plumbing.settings import Settings
 from tether.plumbing.shape import Shape
@@ -28,7 +24,6 @@ from tether.tenancy import audit
 from tether.tools.rest import is_settable_header
 
 MAX_URL_LENGTH = 2_000
-NONCE_BYTES = 12
 SHORTEST_HIDDEN = 6  # Anything shorter turns up in innocent results.
 
 HeaderValue = Annotated[
@@ -95,7 +90,7 @@ Credential = Annotated[Bearer | Header | Basic, Field(discriminator="type")]
 
 def seal(settings: Settings, tenant_id: UUID, url: str, credential: Credential) -> StoredCredential:
     check_url(url, allow_private=settings.allow_private_hosts)
-    scope, secret, nonce = _scope(url), credential.secret, os.urandom(NONCE_BYTES)
+    scope, secret = _scope(url), credential.secret
     if len(scope) > MAX_URL_LENGTH:
         message = f"A URL has at most {MAX_URL_LENGTH:,} characters."
         raise Invalid("invalid_url", message, field="url", kind="too_long", limit=MAX_URL_LENGTH)
@@ -106,13 +101,13 @@ def seal(settings: Settings, tenant_id: UUID, url: str, credential: Credential) 
         url=scope,
         type=credential.type,
         header=header,
-        sealed=nonce + _cipher(settings).encrypt(nonce, plain, f"{tenant_id} {scope}".encode()),
+        sealed=sealing.seal(settings, plain, f"{tenant_id} {scope}"),
     )
 
 
 def version_of(row: StoredCredential | None) -> str:
     """Of the nonce, which is new at each save and says nothing of the secret."""
-    return content_version(row.sealed[:NONCE_BYTES]) if row else ABSENT
+    return content_version(row.sealed[: sealing.NONCE_BYTES]) if row else ABSENT
 
 
 async def store(
@@ -160,15 +155,7 @@ async def for_url(db: Database, settings: Settings, tenant_id: UUID, url: str) -
         row = await find(tx, url)
     if row is None:
         return Secret()
-    nonce, sealed = row.sealed[:NONCE_BYTES], row.sealed[NONCE_BYTES:]
-    try:
-        plain = _cipher(settings).decrypt(nonce, sealed, f"{tenant_id} {row.url}".encode())
-    except InvalidTag:
-        raise Conflict(
-            "credential_unreadable",
-            "The stored credential was encrypted under another TETHER_ENCRYPTION_KEY. "
-            "Restore that key, or store the credential again.",
-        ) from None
+    plain = sealing.unseal(settings, row.sealed, f"{tenant_id} {row.url}")
     return Secret(*json.loads(plain))
 
 
@@ -176,14 +163,6 @@ def _scope(url: str) -> str:
     parsed = parse_url(url)
     path = parsed.raw_path.decode().partition("?")[0].rstrip("/")
     return f"{parsed.scheme}://{parsed.netloc.decode()}{path}"
-
-
-def _cipher(settings: Settings) -> AESGCM:
-    if settings.encryption_key is None:
-        message = "Credentials are stored encrypted. Have the operator set TETHER_ENCRYPTION_KEY."
-        raise Conflict("encryption_key_missing", message)
-    derivation = HKDF(SHA256(), length=32, salt=None, info=b"tether credentials")
-    return AESGCM(derivation.derive(settings.encryption_key.get_secret_value().encode()))
 
 
 async def listed(tx: Tx, page: Page) -> tuple[list[StoredCredential], str | None]:

@@ -7,7 +7,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from models.isolation import isolate
 
 revision = "0022"
-down_revision = "0018"
+down_revision = "0021"
 
 
 def upgrade() -> None:

@@ -123,8 +123,11 @@ async def _store(
 ) -> None:
     row, body = turn.row, answer.model_dump(mode="json")
     # If staff already had the conversation, the answer only says so, and is not kept as a message.
-    if not conversation.handed_off_at:
-        await tx.insert(
+    # A chat hears of nothing else, so there a warning of danger is kept all the same.
+    if not conversation.handed_off_at or (conversation.chat_id and understanding.route.danger):
+        await messages.add(
+            tx,
+            conversation,
             messages.build(
                 conversation,
                 "assistant",
@@ -132,7 +135,7 @@ async def _store(
                 answer.blocks,
                 position=row.number,
                 turn_id=turn.id,
-            )
+            ),
         )
     await tx.execute(
         """

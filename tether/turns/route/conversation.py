@@ -86,7 +86,7 @@ async def understand(
         known["route"] = Route(intent="handoff")
     if asked and (answers := [each for each in history if each.role in ("assistant", "staff")]):
         known |= _replying(prompt, answers[-1], actions)
-        known["is_reply"] = answers[-1].created_at < asked[0].created_at
+        known["is_reply"] = turn.row.may_approve and answers[-1].created_at < asked[0].created_at
     return attached.taking_in(understanding.model_copy(update=known), asked, shown, turn, settings)
 
 
