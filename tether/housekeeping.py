@@ -7,6 +7,8 @@ from models.tables.spend import Reservation
 from tether.actions import allowances, execution
 from tether.actions import store as actions
 from tether.attachments import store as attachments
+from tether.channels import arrivals
+from tether.channels import links as account_links
 from tether.context import snapshot
 from tether.events import log as events
 from tether.inbox import filing
@@ -45,6 +47,9 @@ async def expire_actions(db: Database) -> None:
 
 async def sweep(db: Database) -> None:
     async with db.system() as tx:
-        for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins, attachments):
+        for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
+            await subject.sweep(tx)
+    for subject in (attachments, arrivals, account_links):
+        async with db.system() as tx:
             await subject.sweep(tx)
     await filing.file_backlog(db)

@@ -102,6 +102,12 @@ _ROUTES = [
         POST /v1/turns/{turn_id}/mend, DELETE /v1/notes/{note_id}
         """,
     ),
+    (ANY_BUSINESS, "GET POST /v1/channels"),
+    (BUSINESS, "GET PATCH DELETE /v1/channels/{channel_id}, POST /v1/channels/{channel_id}/check"),
+    (
+        OWNER | {"stranger", "stranger by the backend", "other tenant's namesake"},
+        "POST DELETE /v1/channel-links",
+    ),
     (BUSINESS - {"cookie"}, "POST /v1/staff/{member_id}/sign-in-link"),
 ]
 

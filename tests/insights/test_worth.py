@@ -68,8 +68,8 @@ async def test_hours_in_which_nobody_is_in_do_not_count_against_staff(shop):
 
 async def test_finding_nothing_is_neither_handled_nor_resolved(modelless, host, an_hour_passes):
     tenant = await modelless.tenant()
-    await tenant.register(tenant.tool(direct=["statsu"]))
-    host.on("/get_order", {"status": "shipped"})
+    await tenant.register(tenant.tool(direct=["status"]))
+    host.on("/get_order", {})
 
     assert "found nothing" in (await tenant.customer().chat(QUESTION))["text"]
     await an_hour_passes(tenant)
