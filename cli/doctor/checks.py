@@ -12,6 +12,7 @@ from temporalio.client import WorkflowFailureError
 from temporalio.service import RPCError
 
 from cli.client import DOT_ENV, LOCAL_ENV, read_env
+from cli.doctor.channels import check_channels
 from cli.doctor.finding import Finding, skipped
 from cli.doctor.model import check_models, check_price
 from cli.settings import load_settings
@@ -39,7 +40,7 @@ async def examine(seconds: float) -> list[Finding]:
         return [failed, *skipped("It needs the settings.", *AFTER_SETTINGS)]
     price = check_price(settings)  # It blocks, and so would eat into the others' time.
     groups = await asyncio.gather(
-        _database(settings),
+        _stored(settings, seconds),
         _temporal(settings, seconds),
         _api(settings, seconds),
         check_models(settings, seconds),
@@ -75,6 +76,13 @@ def _misspelled() -> list[str]:
         if name.startswith("TETHER_")
         for close in get_close_matches(name, known, n=1, cutoff=0.9)
     ]
+
+
+async def _stored(settings: Settings, seconds: float) -> list[Finding]:
+    """The database, and then the channels that it holds."""
+    findings = await _database(settings)
+    is_usable = all(finding.status == "ok" for finding in findings)
+    return findings + (await check_channels(settings, seconds) if is_usable else [])
 
 
 async def _database(settings: Settings) -> list[Finding]:

@@ -13,11 +13,11 @@ COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None}
 
 def doctor(
     timeout: Annotated[
-        float, typer.Option(min=0.1, help="Seconds to wait for a worker, the API or the model.")
+        float, typer.Option(min=0.1, help="Seconds to wait for a worker, a server or a model.")
     ] = 20,
     as_json: AsJson = False,
 ) -> None:
-    """Check settings, database, migrations, Temporal, a worker, the API, the model and its price.
+    """Check settings, database, each channel, Temporal, a worker, the API, the model and its price.
 
     Run it where Tether runs, with the same settings. Each model is sent one short request.
     """

@@ -3,17 +3,19 @@ import socket
 
 import pytest
 
+from tests.peers.meta import played_meta
 from tests.peers.provider import fail
-from tests.product import PRICES
+from tests.product import PRICES, ok
 
 
 @pytest.fixture
-def doctor(invoke, tether, stack, provider):
+async def doctor(invoke, tether, stack, provider, sql):
     """The exit code, and the message of each check that is not `ok`, after its status."""
+    await sql.execute("delete from channels")  # Other tests' platforms have gone.
     well = {
         "TETHER_URL": tether.url,
         "TETHER_ADMIN_KEY": "set",
-        "TETHER_ENCRYPTION_KEY": "set",
+        "TETHER_ENCRYPTION_KEY": "test-encryption-key",
         "TETHER_DATABASE_URL": stack.postgres.url,
         "TETHER_TEMPORAL_ADDRESS": stack.temporal.address,
         "TETHER_TEMPORAL_TASK_QUEUE": tether.services.settings.temporal_task_queue,
@@ -99,3 +101,17 @@ async def test_a_misspelled_setting_is_a_warning(doctor):
     code, unwell = await doctor(TETHER_TOOL_TIMEOUT_SECOND="5", TETHER_API_KEY="a client's")
     warning = "TETHER_TOOL_TIMEOUT_SECOND is not a setting; write TETHER_TOOL_TIMEOUT_SECONDS."
     assert (code, unwell) == (0, {"settings": f"warning: {warning}"})
+
+
+async def test_each_channel_is_asked_and_one_with_a_dead_token_is_named(doctor, tenant):
+    async with played_meta("whatsapp") as whatsapp, played_meta("instagram") as instagram:
+        for meta in (instagram, whatsapp):
+            ok(await tenant.post("/v1/channels", json={"kind": meta.kind, **meta.account}))
+        instagram.token = "renewed"
+        code, unwell = await doctor(TETHER_ALLOW_PRIVATE_HOSTS="true")
+    assert (code, unwell["channel"]) == (
+        1,
+        f"failed: instagram @demoshop of tenant {tenant.id}: "
+        "The access token is wrong or has expired. Paste a new one.",
+    )
+    assert whatsapp.sent == []

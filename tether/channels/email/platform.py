@@ -165,7 +165,7 @@ class Email(Platform[EmailAccount]):
         return mail_id
 
     def _link(self, button: Button) -> str:
-        return f"{self.settings.url.rstrip('/')}/press/{button.data}"
+        return f"{self.settings.url.rstrip('/')}/decide/{button.data}"
 
     @property
     def _domain(self) -> str:
