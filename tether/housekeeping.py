@@ -6,6 +6,9 @@ from models.tables.actions import Action
 from models.tables.spend import Reservation
 from tether.actions import allowances, execution
 from tether.actions import store as actions
+from tether.attachments import store as attachments
+from tether.channels import arrivals
+from tether.channels import links as account_links
 from tether.context import snapshot
 from tether.events import log as events
 from tether.plumbing.db import Database
@@ -44,4 +47,7 @@ async def expire_actions(db: Database) -> None:
 async def sweep(db: Database) -> None:
     async with db.system() as tx:
         for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
+            await subject.sweep(tx)
+    for subject in (attachments, arrivals, account_links):
+        async with db.system() as tx:
             await subject.sweep(tx)
