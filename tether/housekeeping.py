@@ -11,6 +11,7 @@ from tether.channels import arrivals
 from tether.channels import links as account_links
 from tether.context import snapshot
 from tether.events import log as events
+from tether.inbox import filing
 from tether.plumbing.db import Database
 from tether.plumbing.errors import NotFound
 from tether.plumbing.tasks import for_each
@@ -51,3 +52,4 @@ async def sweep(db: Database) -> None:
     for subject in (attachments, arrivals, account_links):
         async with db.system() as tx:
             await subject.sweep(tx)
+    await filing.file_backlog(db)

@@ -147,7 +147,9 @@ def test_fields_are_shown_by_their_shape(result, names, shown):
 
 
 async def test_choices_stand_in_for_a_provider_that_is_down(tenant, provider):
-    await add(tenant, "Help", "## Contact support\n\nUse the form.\n\n## Gift cards\n\nFill a form in.")
+    await add(
+        tenant, "Help", "## Contact support\n\nUse the form.\n\n## Gift cards\n\nFill a form in."
+    )
     provider.respond = lambda request: fail(503)
     customer = tenant.customer()
 
@@ -167,3 +169,11 @@ async def test_a_request_for_staff_is_shown_to_its_owner_first(shop):
 
     assert (shown["approval"], sent["approval"], sent["status"]) == ("owner", "staff", "pending")
     assert (await customer.post(f"/v1/actions/{sent['id']}/confirm")).status_code == 403
+
+
+async def test_a_misspelled_field_is_not_reported_as_nothing_found(shop, host):
+    await shop.register(shop.tool(direct=["stauts"]))
+
+    answer = await shop.customer().chat("Where is my order 1042?")
+
+    assert (len(host.requests), answer["meta"]["outcome"]) == (1, "no_answer")

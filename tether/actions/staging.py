@@ -15,6 +15,7 @@ from tether.actions.views import ActionView
 from tether.actions.writes import Findings, Verdict, Write
 from tether.plumbing import metrics
 from tether.plumbing.db import Tx
+from tether.staff import members
 from tether.tenancy import audit
 
 
@@ -43,6 +44,8 @@ class Staging:
             return verdict
         action.approval = "owner" if self.asks_owner_first else verdict.then
         action.rule = verdict.rule
+        if await members.is_barred_from_deciding(self.tx, write.owner):
+            action.approval = "staff"
         self._staged.append(action)
         if not self.is_evaluation:
             await self._store(action)

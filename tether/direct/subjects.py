@@ -93,7 +93,9 @@ class Subject:
         titles = [labels.title or "" for labels in tool.labels.values()]
         name = [label(tool.name), label(tool.domain), *titles, *lexicon.get(tool.domain, ()), found]
         fields = [*tool.open_parameters.get("properties", {}), *(tool.direct or ())]
-        body = [tool.description, *map(label, fields)]
+        # Any read of one thing answers "where is it?" and "what is its status?".
+        is_of_one = tool.kind == "read" and tool.open_parameters.get("required")
+        body = [tool.description, *map(label, fields), "status" if is_of_one else ""]
         return cls(words_of(", ".join(name)), words_of(", ".join(body)))
 
     def accounts_for(self, term: Term) -> float:

@@ -28,6 +28,9 @@ async def customer(tx: Tx, customer_id: str) -> Entry:
             " order by key",
             customer_id,
         ),
+        "allowances": await _entries(
+            tx, f"select tool, amount, drawn_at from draws where {_THEIRS} order by 3", customer_id
+        ),
         "context": await _entries(
             tx,
             "select name, content, expires_at from context_cache"
@@ -47,12 +50,13 @@ async def _conversations(tx: Tx, customer_id: str) -> list[Entry]:
     ids = [conversation.id for conversation in conversations]
     parts = {
         "messages": await _messages(tx, ids),
+        "private_notes": await _private_notes(tx, ids),
         "turns": await _turns(tx, ids),
         "actions": await _actions(tx, ids),
         "events": await _events(tx, ids),
     }
     return [
-        ConversationView.of(each, for_staff=True).model_dump()
+        ConversationView.of(each, for_staff=True).model_dump(exclude={"assignee"})
         | {"note": each.note or []}
         | {name: part[each.id] for name, part in parts.items()}
         for each in conversations
@@ -66,6 +70,14 @@ async def _messages(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:
         (message.conversation_id, MessageView.of(message).model_dump(exclude={"author"}))
         for message in await tx.all(Message, query, ids)
     )
+
+
+async def _private_notes(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:
+    query = (
+        f"select conversation_id, id, text, created_at from private_notes {_WITHIN}"
+        " order by created_at"
+    )
+    return _grouped((note.pop("conversation_id"), note) for note in await _entries(tx, query, ids))
 
 
 async def _turns(tx: Tx, ids: list[UUID]) -> dict[UUID, list[Entry]]:

@@ -35,7 +35,9 @@ class Payer:
     """Whose budget a call comes out of, and what the ledger says it was for."""
 
     tenant: Tenant
-    purpose: Literal["answer", "transcription", "embedding", "preferences"]
+    purpose: Literal[
+        "answer", "transcription", "embedding", "preferences", "draft_reply", "translation"
+    ]
     turn_id: UUID | None = None
 
 
