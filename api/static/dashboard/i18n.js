@@ -1,6 +1,7 @@
 // A model wrote the Georgian; no native speaker has checked it.
 
 import access from "./ka/access.js";
+import channels from "./ka/channels.js";
 import desk from "./ka/desk.js";
 import labels from "./ka/labels.js";
 import parts from "./ka/parts.js";
@@ -9,7 +10,7 @@ import setup from "./ka/setup.js";
 import shared from "./ka/shared.js";
 import tool from "./ka/tool.js";
 
-const georgian = { ...access, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool };
+const georgian = { ...access, ...channels, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool };
 
 export let language = "en";
 

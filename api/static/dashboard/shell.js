@@ -12,6 +12,7 @@ import { Toasts } from "./parts/toasts.js";
 import { link } from "./route.js";
 import { Approvals } from "./screens/approvals.js";
 import { Audit } from "./screens/audit.js";
+import { Channels } from "./screens/channels.js";
 import { Hours } from "./screens/hours.js";
 import { Inbox } from "./screens/inbox.js";
 import { Instructions } from "./screens/instructions.js";
@@ -31,7 +32,7 @@ import { signOut } from "./session.js";
 const THEMES = ["auto", "light", "dark"];
 const ON_THE_TAB_BAR = 3;
 
-function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0, failing_webhooks = 0 }) {
+function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0, failing_webhooks = 0, failing_channels = 0 }) {
   const screen = (name, icon, title, Screen, count = 0) => ({ name, icon, title, Screen, count });
   return [
     {
@@ -59,6 +60,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
       needs: "manage",
       screens: [
         screen("widget", "code", t("Widget"), Widget),
+        screen("channels", "message-square-text", t("Channels"), Channels, failing_channels),
         screen("staff", "users", t("Staff"), Staff),
         screen("hours", "clock", t("Opening hours"), Hours),
         screen("keys", "key-round", t("Keys and limits"), Keys),

@@ -75,7 +75,7 @@ class EmailAccount(Account):
 class Email(Platform[EmailAccount]):
     account_type = EmailAccount
     longest_text = longest_text_with_buttons = 200_000
-    most_buttons = 10
+    most_buttons = 2  # An approval's. Choices are listed as text.
     proves_sender = False
 
     @property

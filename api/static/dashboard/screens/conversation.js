@@ -5,6 +5,7 @@ import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { languageName } from "../labels.js";
 import { Icon, Loaded } from "../parts/basics.js";
+import { platformName } from "../parts/channels.js";
 import { Log } from "../parts/chat.js";
 import { Opens } from "../parts/dialog.js";
 import { explained } from "../parts/explained.js";
@@ -76,13 +77,13 @@ function standing({ handed_off, resolved_at, staff_back_at }) {
 }
 
 function Standing({ conversation }) {
-  const { language, waiting_since: since } = conversation;
+  const { channel, language, waiting_since: since } = conversation;
   const [, tick] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => tick((last) => last + 1), MINUTE_MS);
     return () => clearInterval(timer);
   }, []);
-  const parts = [standing(conversation), since && waited(since), language && languageName(language)];
+  const parts = [channel && platformName(channel), standing(conversation), since && waited(since), language && languageName(language)];
   return html`<small class="clipped" role="status">${parts.filter(Boolean).join(" · ")}</small>`;
 }
 

@@ -5,6 +5,7 @@ import { t } from "../i18n.js";
 import { languageName } from "../labels.js";
 import { AlertChoices } from "../parts/alerts.js";
 import { Empty, Loaded, Tabs, When } from "../parts/basics.js";
+import { platformName } from "../parts/channels.js";
 import { Stars } from "../parts/particulars.js";
 import { nameOf, useTeam } from "../parts/people.js";
 import { waited } from "../parts/spans.js";
@@ -19,7 +20,7 @@ const longestWaitFirst = (a, b) => !a.waiting_since - !b.waiting_since || new Da
 
 function Entry({ conversation, team, href, isOpen }) {
   const { waiting_since: waitingSince, assignee, rating, handoff_reason: reason } = conversation;
-  const { match, last_message: last, last_question: question, language } = conversation;
+  const { match, last_message: last, last_question: question, language, channel } = conversation;
   const shown = match ?? (last?.role === "staff" ? last : (question ?? last));
   const speaker = { assistant: t("Assistant"), staff: t("Staff") }[shown?.role];
   const said = `${speaker ? `${speaker}: ` : ""}${shown?.text.slice(0, 200) ?? ""}`;
@@ -33,7 +34,8 @@ function Entry({ conversation, team, href, isOpen }) {
       <span class="clipped muted">${(isUnanswered && reason) || said}</span>
       ${waitingSince && html`<i role="img" aria-label=${t("Awaits a reply")}></i>`}
       <small class="clipped standing">
-        ${[state, assignee && team.name(assignee)].filter(Boolean).join(" · ")}
+        ${conversation.undelivered && html`<b class="reason">${t("Not delivered")}</b> · `}
+        ${[channel && platformName(channel), state, assignee && team.name(assignee)].filter(Boolean).join(" · ")}
         ${" "}${rating && html`<${Stars} ...${rating} />`}
       </small>
     </a>
