@@ -45,7 +45,9 @@ async def show(data: str, request: Request, services: Shared) -> Response:
 
 
 @router.post("/{data}")
-async def press(data: str, services: Shared, temporal: Temporal, later: BackgroundTasks) -> Response:
+async def press(
+    data: str, services: Shared, temporal: Temporal, later: BackgroundTasks
+) -> Response:
     for chat in await approval.press(services.db, data):
         later.add_task(wake, temporal, services.settings, chat)
     return RedirectResponse(f"./{quote(data, safe='')}", 303)
@@ -54,12 +56,12 @@ async def press(data: str, services: Shared, temporal: Temporal, later: Backgrou
 def _html(page: approval.Page) -> str:
     details = "".join(f"<dt>{escape(d.label)}</dt><dd>{escape(d.value)}</dd>" for d in page.details)
     tone = "declining" if page.is_declining else "confirming"
-    button = f'<form method="post"><button class="{tone}">{escape(page.button or "")}</button></form>'
+    button = f'<button class="{tone}">{escape(page.button or "")}</button>'
     return PAGE.substitute(
         language=page.language if page.language in ("ka", "ka-Latn", "ru") else "en",
         business=escape(page.business),
         heading=escape(page.heading),
         details=details and f"<dl>{details}</dl>",
         text=escape(page.text),
-        button=button if page.button else "",
+        button=f'<form method="post">{button}</form>' if page.button else "",
     )

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from tests.peers.meta import PHONE, USER_ID, VERIFY_TOKEN, error, signed
 from tether.channels.meta.text import unformatted
 from tether.channels.platform import Broken, Button, Chat, Later, Outgoing, Refused
+from tether.channels.splitting import split
 from tether.plumbing.http import Oversized
 
 
@@ -78,6 +79,14 @@ async def test_buttons_fit_and_come_back_as_their_data(platform, meta, labels):
     _, buttons = meta.read(meta.sent[0])
     presses = [heard(platform, meta.pressed(*button))[0].pressed for button in buttons]
     assert presses == [f"data{n}" for n in range(len(labels))]
+
+
+async def test_a_text_that_is_split_to_its_measure_fits_once_it_is_defused(platform, meta):
+    text = "*ა* " * 2_000
+    for part in split(text, platform.longest_text, measure=platform.length):
+        await platform.send(Chat(USER_ID), Outgoing("1", part))
+    assert " ".join(meta.texts).replace("\u200b", "") == text.strip()
+    assert "*ა*" not in "".join(meta.texts)
 
 
 def test_a_button_of_the_businesss_own_is_heard_as_its_words(platform, meta):

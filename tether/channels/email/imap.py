@@ -78,7 +78,7 @@ class Mailbox(imaplib.IMAP4):
         newest = max(self._search("UID", "*"), default=0)
         # A search knows only days, and those in the server's own zone.
         recent = self._search("SINCE", _day(moment - DAY))
-        first = bisect_left(recent, int(moment), key=self._arrival)
+        first = bisect_left(recent, moment // 1, key=self._arrival)
         return recent[first] - 1 if first < len(recent) else newest
 
     def after(self, last: int) -> list[int]:

@@ -38,6 +38,7 @@ log = logging.getLogger(__name__)
 WAIT_SECONDS = 30  # For new mail, on one login.
 LOOK_SECONDS = 2
 TRANSFER_SECONDS = 30
+SEND_SECONDS = 20  # A server may scan a mail before it answers.
 MAILS_A_POLL = 10
 # From one sender. It ends a loop with a robot that bears none of a robot's marks.
 MAILS_A_DAY = 30
@@ -87,7 +88,7 @@ class Email(Platform[EmailAccount]):
         return True
 
     async def check(self) -> str:
-        async with self._imap(CALL_SECONDS), self._smtp() as client:
+        async with self._imap(CALL_SECONDS), self._smtp(CALL_SECONDS) as client:
             await client.mail(self.account.address)
         return self.account.address
 
@@ -158,7 +159,7 @@ class Email(Platform[EmailAccount]):
             + "\r\n ".join(earlier)
             + "\r\n"
         )
-        async with self._smtp() as client:
+        async with self._smtp(SEND_SECONDS) as client:
             await client.sendmail(
                 self.account.address, [chat.sender], verbatim.encode() + bytes(mail)
             )
@@ -175,10 +176,10 @@ class Email(Platform[EmailAccount]):
         server = Server.at(self.account.imap_url.get_secret_value(), "imap")
         return imap.opened(server, seconds, allow_private=self.settings.allow_private_hosts)
 
-    def _smtp(self) -> AbstractAsyncContextManager[aiosmtplib.SMTP]:
+    def _smtp(self, seconds: float) -> AbstractAsyncContextManager[aiosmtplib.SMTP]:
         server = Server.at(self.account.smtp_url.get_secret_value(), "smtp")
         allow_private = self.settings.allow_private_hosts
-        return smtp.signed_in(server, self._domain, CALL_SECONDS, allow_private=allow_private)
+        return smtp.signed_in(server, self._domain, seconds, allow_private=allow_private)
 
 
 def _attachment(mailbox: imap.Mailbox, reference: str) -> bytes:

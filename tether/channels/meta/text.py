@@ -5,7 +5,7 @@ import re
 ZERO_WIDTH_SPACE = "\u200b"
 # Either a link, which must stay whole, or a mark that opens a pair such as *bold*.
 _LINK_OR_OPENING = re.compile(
-    r"https?://\S+|(?P<fence>```)|(?<![^\W_])(?P<mark>[*_~`])(?=\S.*?(?P=mark)(?![^\W_]))"
+    r"https?://\S+|(?P<fence>```)|(?<![^\W_])(?P<mark>[*_~`])(?=\S.{0,4096}?(?P=mark)(?![^\W_]))"
 )
 
 
