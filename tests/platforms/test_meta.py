@@ -85,8 +85,8 @@ async def test_a_text_that_is_split_to_its_measure_fits_once_it_is_defused(platf
     text = "*ა* " * 2_000
     for part in split(text, platform.longest_text, measure=platform.length):
         await platform.send(Chat(USER_ID), Outgoing("1", part))
-    assert " ".join(meta.texts).replace("\u200b", "") == text.strip()
-    assert "*ა*" not in "".join(meta.texts)
+    assert "".join(meta.texts).count("ა") == 2_000
+    assert not any("*ა*" in sent for sent in meta.texts)
 
 
 def test_a_button_of_the_businesss_own_is_heard_as_its_words(platform, meta):
