@@ -69,6 +69,7 @@ async def tour(tether, stack):
         "pack": [],
         "repository": ["h2"],
         "widget": [],
+        "channels": [],
         "staff": ["td"],
         "hours": [],
         "keys": [],

@@ -83,6 +83,7 @@ async def test_what_waits_for_staff_is_counted_until_it_expires(tenant, provider
         "unknown_actions": 0,
         "suggestions": 1,
         "failing_webhooks": 0,
+        "failing_channels": 0,
     }
     assert await read(tenant, "insights/waiting") == counts
 

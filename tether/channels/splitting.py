@@ -25,4 +25,9 @@ def split(
 def _split(text: str, longest: int, measure: Measure) -> list[str]:
     if measure(text) <= longest:
         return [text] if text.strip() else []
-    return TextSplitter.from_callback(measure, longest).chunks(text)
+    parts = TextSplitter.from_callback(measure, longest).chunks(text)
+    # The library can leave a part too long, which the platform would refuse.
+    if len(parts) == 1 and measure(parts[0]) > longest:
+        middle = text.rfind(" ", 0, len(text) // 2) + 1 or len(text) // 2
+        parts = [text[:middle].strip(), text[middle:].strip()]
+    return [each for part in parts for each in _split(part, longest, measure)]

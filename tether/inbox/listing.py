@@ -45,6 +45,7 @@ class Listed(ConversationView):
     last_question: MessageView | None  # The last that its owner wrote.
     unread: int  # By its owner.
     match: MessageView | None  # In a search, a message that has a word that was sought.
+    undelivered: bool  # For staff: its last message has failed to reach its chat.
 
 
 async def listed(
@@ -75,6 +76,7 @@ async def listed(
     last, asked = await _last(tx, ids, "true"), await _last(tx, ids, "role = 'user'")
     unread = await guests.unread(tx, ids)
     matches = await search.matching(tx, ids, sought) if sought else {}
+    undelivered = await _undelivered(tx, conversations) if for_staff else set()
 
     def shown(message: Message | None) -> MessageView | None:
         return message_view(message, caller) if message else None
@@ -87,9 +89,22 @@ async def listed(
             last_question=shown(asked.get(each.id)),
             unread=unread.get(each.id, 0),
             match=shown(matches.get(each.id)),
+            undelivered=each.id in undelivered,
         )
         for each in conversations
     ], cursor
+
+
+async def _undelivered(tx: Tx, conversations: list[Conversation]) -> set[UUID]:
+    if not (in_chats := [each.id for each in conversations if each.chat_id]):
+        return set()
+    records = await tx.records(
+        "select id from conversations listed where id = any($1) and (select failure is not null"
+        " from departures where chat_id = listed.chat_id and conversation_id = listed.id"
+        " order by number desc limit 1)",
+        in_chats,
+    )
+    return {record["id"] for record in records}
 
 
 async def _last(tx: Tx, ids: list[UUID], condition: str) -> dict[UUID, Message]:

@@ -20,7 +20,9 @@ _COUNTS = f"""
         (select count(*) from pack_suggestions
             where tenant_id = current_tenant() and status = 'pending') as suggestions,
         (select count(*) from webhooks
-            where tenant_id = current_tenant() and failing_since is not null) as failing_webhooks
+            where tenant_id = current_tenant() and failing_since is not null) as failing_webhooks,
+        (select count(*) from channels
+            where tenant_id = current_tenant() and failing is not null) as failing_channels
 """
 
 
@@ -30,6 +32,7 @@ class Waiting(BaseModel):
     unknown_actions: int
     suggestions: int
     failing_webhooks: int
+    failing_channels: int
 
 
 async def count(tx: Tx, caller: Caller) -> Waiting:

@@ -9,6 +9,7 @@ import { languageName, ownerName } from "../labels.js";
 import { plainly } from "../refusals.js";
 import { link } from "../route.js";
 import { Facts, Loaded, When } from "./basics.js";
+import { platformName } from "./channels.js";
 import { explained } from "./explained.js";
 import { toast } from "./toasts.js";
 
@@ -61,6 +62,7 @@ export function Particulars({ conversation, team }) {
         [t("Name"), conversation.owner_name],
         [t("Asked by"), ownerName(owner)],
         [t("Email"), email && html`${email} <small>${t("(as they typed it, not verified)")}</small>`],
+        [t("Channel"), conversation.channel && platformName(conversation.channel)],
         [t("Language"), language && languageName(language)],
         [t("Began"), dateTime(conversation.created_at)],
         [t("Assigned to"), html`<${Assignee} ...${{ conversation, team }} />`],

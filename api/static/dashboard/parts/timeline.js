@@ -7,6 +7,7 @@ import { language, t } from "../i18n.js";
 import { link } from "../route.js";
 import { When } from "./basics.js";
 import { Blocks } from "./blocks.js";
+import { Undelivered } from "./channels.js";
 import { Act, Confirm } from "./forms.js";
 import { Stars } from "./particulars.js";
 import { nameOf } from "./people.js";
@@ -32,6 +33,7 @@ function Message({ message, conversation, team }) {
       ${role === "assistant" && turnId && html` · <a href=${link(`turns/${turnId}`)}>${t("Inspect")}</a>`}
       ${isForeign && !translation && html` · <${Act} class="link" label=${t("Translate")} run=${translate} />`}
     </small>
+    <${Undelivered} delivery=${message.delivery} />
     ${translation && html`<p class="translation" dir="auto">${translation}</p>`}
   </div>`;
 }
