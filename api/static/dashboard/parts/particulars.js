@@ -10,6 +10,7 @@ import { plainly } from "../refusals.js";
 import { link } from "../route.js";
 import { gist } from "./attachments.js";
 import { Facts, Loaded, When } from "./basics.js";
+import { platformName } from "./channels.js";
 import { explained } from "./explained.js";
 import { toast } from "./toasts.js";
 
@@ -62,6 +63,7 @@ export function Particulars({ conversation, team }) {
         [t("Name"), conversation.owner_name],
         [t("Asked by"), ownerName(owner)],
         [t("Email"), email && html`${email} <small>${t("(as they typed it, not verified)")}</small>`],
+        [t("Channel"), conversation.channel && platformName(conversation.channel)],
         [t("Language"), language && languageName(language)],
         [t("Began"), dateTime(conversation.created_at)],
         [t("Assigned to"), html`<${Assignee} ...${{ conversation, team }} />`],

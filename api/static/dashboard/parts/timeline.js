@@ -8,6 +8,7 @@ import { link } from "../route.js";
 import { Attachments, saidIn } from "./attachments.js";
 import { When } from "./basics.js";
 import { Blocks } from "./blocks.js";
+import { Undelivered } from "./channels.js";
 import { Act, Confirm } from "./forms.js";
 import { Stars } from "./particulars.js";
 import { nameOf } from "./people.js";
@@ -34,6 +35,7 @@ function Message({ message, conversation, team }) {
       ${role === "assistant" && turnId && html` · <a href=${link(`turns/${turnId}`)}>${t("Inspect")}</a>`}
       ${isForeign && !translation && saidIn(message) && html` · <${Act} class="link" label=${t("Translate")} run=${translate} />`}
     </small>
+    <${Undelivered} delivery=${message.delivery} />
     ${translation && html`<p class="translation" dir="auto">${translation}</p>`}
   </div>`;
 }
