@@ -7,7 +7,7 @@ const SCORES = [1, 2, 3, 4, 5];
 
 export function Offers(props) {
   const { facts, messages } = props.conversation;
-  if (facts.staff_back_at) return facts.can_mail && html`<${EmailOffer} ...${props} />`;
+  if (facts.staff_back_at) return html`<${EmailOffer} ...${props} />`;
   const isAnswered = messages.some(({ role }) => ["assistant", "staff"].includes(role));
   return isAnswered && !facts.handed_off && html`<${RatingOffer} ...${props} />`;
 }
