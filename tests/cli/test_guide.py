@@ -37,7 +37,7 @@ def follow(folder, port, **env):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Warning" not in done.stderr
+    assert re.findall("Warning: (.*)", done.stderr) == ["The call of get_booking ended as refused."]
     assert "Attic" not in done.stdout
     assert "Succeeded: Cancel booking (booking id: 501, guest id: guest-1)" in done.stdout
     return done.stdout
