@@ -20,7 +20,7 @@ app = typer.Typer(help="Upload the documents that the assistant answers from.")
 def upload(
     files: Annotated[
         list[Path],
-        typer.Argument(exists=True, dir_okay=False, help="Markdown, text, HTML, PDF, DOCX or CSV."),
+        typer.Argument(exists=True, dir_okay=False, help="Markdown, text, HTML, PDF, DOCX, XLSX, PPTX, CSV or EML."),
     ],
     title: Annotated[str | None, typer.Option(help="Default: the document's own.")] = None,
     link: Annotated[str | None, typer.Option(help="The page to cite as its source.")] = None,
@@ -95,3 +95,6 @@ def _show(documents: list[Json], name: str, as_json: bool) -> None:
     else:
         rows = [(d["id"] or "-", d["status"], d[name], d["reason"] or "") for d in documents]
         table([("ID", "STATUS", name.upper(), ""), *rows])
+        for document in documents:
+            for warning in document.get("warnings", ()):
+                say(f"{document[name]}: {warning}")

@@ -34,9 +34,19 @@ class DocumentView(BaseModel):
     version: int
     serving_version: int | None
     chunks: int
+    warnings: list[str]
     embedding_model: str | None
     created_at: datetime
     updated_at: datetime
+
+
+class TextView(BaseModel):
+    """The version that is being served, as Tether read it and may quote it."""
+
+    version: int | None
+    warnings: list[str]
+    chunks: list[str]
+    next_cursor: str | None
 
 
 class Search(Shape):
@@ -115,6 +125,20 @@ def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
     ) -> DocumentView:
         async with services.db.tenant(keeper.tenant.id) as tx:
             return _view(await documents.get(tx, document_id))
+
+    @router.get("/{document_id}/text")
+    async def read_document_text(
+        keeper: Annotated[Keeper, allowed], document_id: UUID, services: Shared, page: Paged
+    ) -> TextView:
+        async with services.db.tenant(keeper.tenant.id) as tx:
+            document = await documents.get(tx, document_id)
+            chunks, cursor = await documents.chunks(tx, document, page)
+        return TextView(
+            version=document.serving_version,
+            warnings=document.warnings,
+            chunks=chunks,
+            next_cursor=cursor,
+        )
 
     @router.put("/{document_id}", status_code=202, openapi_extra=SUBMISSION_BODY)
     async def replace_document(

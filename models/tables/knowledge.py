@@ -12,6 +12,10 @@ from models.tables.base import TenantRow, belongs_to, created, tenant_key
 VECTOR_SIZES = (384, 768, 1024, 1536, 3072, 4000)
 
 
+def _warnings() -> Any:
+    return Field(default_factory=list, sa_type=ARRAY(Text), sa_column_kwargs={"server_default": "{}"})
+
+
 class Library(SQLModel, table=True):
     """A tenant's documents as a whole. Whoever changes its postings holds this row's lock."""
 
@@ -39,6 +43,7 @@ class Document(TenantRow, table=True):
     version: int = 1
     serving_version: int | None = None
     chunks: int = 0  # Of the version that is being served.
+    warnings: list[str] = _warnings()  # What could not be read of that version.
     embedding_model: str | None = None  # Set once every chunk has that model's vector.
     embed_after: datetime = created()
     updated_at: datetime = created()
@@ -54,6 +59,7 @@ class Upload(SQLModel, table=True):
     tenant_id: UUID = tenant_key()
     title: str | None
     found_title: str | None
+    warnings: list[str] = _warnings()
     url: str | None
     filename: str | None  # None for what was sent as text.
     content_type: str | None

@@ -10,7 +10,7 @@ import os
 import sys
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -42,6 +42,7 @@ class Batch:
     title: str
     pieces: list[chunking.Piece]
     failure: str | None = None
+    warnings: list[str] = field(default_factory=list)
 
 
 async def cut(label: Label, size: int, parts: AsyncIterator[bytes]) -> AsyncGenerator[Batch]:

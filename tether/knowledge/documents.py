@@ -1,5 +1,6 @@
 """Adding, replacing and deleting documents. After the commit, wake the indexing workflow."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -9,7 +10,7 @@ from models.tables.knowledge import Document
 from tether.knowledge import library, postings
 from tether.knowledge.cutting import MAX_TITLE, UNTITLED
 from tether.plumbing.db import Tx
-from tether.plumbing.errors import NotFound
+from tether.plumbing.errors import Invalid, NotFound
 from tether.plumbing.paging import Page
 
 
@@ -34,6 +35,23 @@ class Submission:
 async def get(tx: Tx, document_id: UUID) -> Document:
     query = "select * from documents where id = $1 and tenant_id = current_tenant()"
     return _found(await tx.first(Document, query, document_id))
+
+
+async def chunks(tx: Tx, document: Document, page: Page) -> tuple[list[str], str | None]:
+    """This page of the served version's chunks, in their order, and the next page's cursor."""
+    if not re.fullmatch("[0-9]{1,9}", page.cursor or "0"):
+        raise Invalid("invalid_cursor", "Pass `cursor` as `next_cursor` gave it.")
+    first = int(page.cursor or 0)
+    rows = await tx.records(
+        "select text from chunks where document_id = $1 and version = $2 and position >= $3"
+        " order by position limit $4",
+        document.id,
+        document.serving_version,
+        first,
+        page.limit + 1,
+    )
+    following = str(first + page.limit) if len(rows) > page.limit else None
+    return [row["text"] for row in rows[: page.limit]], following
 
 
 async def add(tx: Tx, submission: Submission) -> Document:

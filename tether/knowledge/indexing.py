@@ -85,9 +85,11 @@ async def cut(db: Database, due: Due) -> bool:
     async with db.tenant(due.tenant_id) as tx:
         if wanted := await _hold(tx, due):
             await tx.execute(
-                "update uploads set content = null, found_title = $2 where document_id = $1",
+                "update uploads set content = null, found_title = $2, warnings = $3"
+                " where document_id = $1",
                 due.document_id,
                 batch.title,
+                batch.warnings,
             )
     return wanted is not None
 
@@ -216,7 +218,8 @@ async def publish(db: Database, due: Due) -> None:
         await tx.execute(
             """
             update documents d set status = 'ready', serving_version = version, chunks = $2,
-                title = u.found_title, url = case when site is null then u.url else d.url end
+                title = u.found_title, warnings = u.warnings,
+                url = case when site is null then u.url else d.url end
             from uploads u where d.id = $1 and u.document_id = $1
             """,
             document.id,
