@@ -17,7 +17,7 @@ from typing import BinaryIO
 
 import orjson
 
-from tether.knowledge import chunking
+from tether.knowledge import chunking, readers
 
 BATCH_CHUNKS = 100
 SHORT_TEXT_BYTES = 32 * 1024
@@ -80,27 +80,27 @@ async def cut(label: Label, size: int, parts: AsyncIterator[bytes]) -> AsyncGene
 
 
 def _batches(label: Label, content: BinaryIO) -> Iterator[Batch]:
-    if label.filename is None:
-        found, text = None, content.read().decode()
-    else:
-        from tether.knowledge import readers  # Its parsers are slow to import, and large.
-
-        try:
-            read = readers.read(
-                content.read(), filename=label.filename, content_type=label.content_type
-            )
-        except readers.Unreadable as error:
-            yield Batch(UNTITLED, [], str(error))
-            return
-        found, text = read.title, read.text
-    title = label.title or found or chunking.first_heading(text) or label.filename or UNTITLED
-    title = title[:MAX_TITLE]
-    pieces = chunking.pieces(title, text)
+    try:
+        read = _read(label, content)
+    except readers.Unreadable as error:
+        yield Batch(UNTITLED, [], str(error))
+        return
+    title = label.title or read.title or chunking.first_heading(read.text) or label.filename
+    title = (title or UNTITLED)[:MAX_TITLE]
+    pieces = chunking.pieces(title, read.text)
     if not (batch := list(islice(pieces, BATCH_CHUNKS))):
         yield Batch(title, [], "The document is empty. Send one that has some text.")
     while batch:
-        yield Batch(title, batch)
+        yield Batch(title, batch, warnings=list(read.warnings))
         batch = list(islice(pieces, BATCH_CHUNKS))
+
+
+def _read(label: Label, content: BinaryIO) -> readers.Read:
+    if label.filename is None:
+        return readers.read_plain(io.TextIOWrapper(content, "utf-8"))
+    return readers.read(
+        content.read(), filename=label.filename, content_type=label.content_type, ocr=True
+    )
 
 
 def _main() -> None:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import TextIO
 
-from tether.knowledge.readers.table import MAX_COLUMNS, Table
-from tether.knowledge.readers.text import Read, Text, Unreadable, one_line
+from tether.knowledge.readers.table import MAX_COLUMNS, Table, row_of
+from tether.knowledge.readers.text import Read, Text, Unreadable
 
 SEPARATORS = "\t;,|"
 SAMPLE_LINES = 200
@@ -19,9 +19,9 @@ DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel writes this.
 
 def read_csv(stream: TextIO) -> Read:
     text = Text()
-    table = Table(text, headed=True)
+    table = Table(text.add, text.warn, headed=True)
     for row in _rows(_lines(stream)):
-        table.add([one_line([cell]) for cell in row])
+        table.add(row_of(row))
     table.flush()
     return text.titled(None)
 

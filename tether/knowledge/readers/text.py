@@ -3,21 +3,20 @@
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TextIO
-
-import chardet
 
 from tether.plumbing.settings import MB
 
 MAX_TEXT_BYTES = 64 * MB
 MAX_UNPACKED_BYTES = 100 * MB
 MAX_TITLE_CHARACTERS = 200
+MAX_LISTED = 12
 BLOCK_CHARACTERS = 256 * 1024
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251", "cp1252"]
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251", "cp1252")
+HIDDEN = "Text that the file hides from its readers was left out."
 
-STRAY_NUL = re.compile(rb"\0(?<=[^\0]{2}\0)(?!.?\0)")  # It does not make a text file binary.
 BLANK = re.compile("[\0-\x08\x0b-\x1f\x7f-\xa0\u2007\u202f]")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ud800-\udfff]")
 LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -35,6 +34,7 @@ class Unreadable(Exception):
 class Read:
     title: str | None
     text: str
+    warnings: tuple[str, ...] = ()  # What was not read, or may have been misread.
 
 
 class Text:
@@ -42,26 +42,37 @@ class Text:
 
     def __init__(self) -> None:
         self._encoded = bytearray()
+        self._warnings: dict[str, None] = {}
+
+    def warn(self, warning: str) -> None:
+        self._warnings[tidy(warning)] = None
 
     def add(self, piece: str, end: str = "\n\n") -> None:
         for at in range(0, len(piece), BLOCK_CHARACTERS):
             self._encoded += tidy(piece[at : at + BLOCK_CHARACTERS]).encode()
         self._encoded += end.encode()
         if len(self._encoded) > MAX_TEXT_BYTES:
-            raise Unreadable(
-                f"The file's text is over the limit of {MAX_TEXT_BYTES // MB} MB. Split the file."
-            )
+            raise too_much_text()
+
+    def end_paragraph(self) -> None:
+        if not self._encoded.endswith(b"\n\n"):
+            self._encoded += b"\n"
 
     def titled(self, title: str | None) -> Read:
         self._encoded = self._encoded.strip()
         title = one_line([tidy(title or "")])[:MAX_TITLE_CHARACTERS]
-        return Read(title or None, self._encoded.decode())
+        return Read(title or None, self._encoded.decode(), tuple(self._warnings))
 
 
-def decode(content: bytes) -> TextIO:
-    """The text as a stream, with every kind of line ending read as a newline."""
+def decode(content: bytes, encodings: Iterable[str] | None = ENCODINGS) -> TextIO:
+    """The text as a stream, with every kind of line ending read as a newline.
+
+    A page may declare any encoding, so pass None for it.
+    """
+    import chardet
+
     found = chardet.detect(
-        STRAY_NUL.sub(b" ", content, 100), max_bytes=len(content) + 1, include_encodings=ENCODINGS
+        content, max_bytes=len(content) + 1, include_encodings=encodings, prefer_superset=True
     )
     if found["encoding"] is None:
         raise Unreadable("The file is not text in an encoding that Tether knows. Save it as UTF-8.")
@@ -90,7 +101,17 @@ def one_line(parts: Iterable[str]) -> str:
     return "".join(re.sub(r"\s+", " ", text[at : at + BLOCK_CHARACTERS]) for at in starts).strip()
 
 
-def unpacks_too_far() -> Unreadable:
+def listed(names: Sequence[object]) -> str:
+    """For a warning, which must stay short."""
+    shown = ", ".join(str(name)[:80] for name in names[:MAX_LISTED])
+    return shown + (f" and {len(names) - MAX_LISTED:,} more" if len(names) > MAX_LISTED else "")
+
+
+def too_much_text() -> Unreadable:
     return Unreadable(
-        f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // MB} MB. Split it."
+        f"The file's text is over the limit of {MAX_TEXT_BYTES // MB} MB. Split the file."
     )
+
+
+def unpacks_too_far(limit: int = MAX_UNPACKED_BYTES) -> Unreadable:
+    return Unreadable(f"The file unpacks to more than the limit of {limit // MB} MB. Split it.")

@@ -1,0 +1,46 @@
+"""E-mail, and web pages saved as one file: the subject and the body."""
+
+import email
+import email.policy
+import io
+from dataclasses import replace
+from email.message import MIMEPart
+from typing import TextIO
+
+from tether.knowledge.readers.html import read_html
+from tether.knowledge.readers.plain import read_plain
+from tether.knowledge.readers.text import Read, Text, decode, listed
+
+
+def read_eml(content: bytes) -> Read:
+    message = email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
+    # Only the HTML shows what is struck out, and which cells make a table.
+    body = message.get_body(("html", "plain"))
+    found = _read_body(body) if body else Read(None, "")
+    notes = Text()
+    unread = [
+        part.get_filename() or part.get_content_type()
+        for part in message.walk()
+        if part is not body and (part.is_attachment() or _is_a_document(part))
+    ]
+    if unread:
+        notes.warn(f"Attachments were not read: {listed(unread)}. Upload them separately.")
+    head = notes.titled(str(message["subject"] or "") or found.title)
+    return replace(found, title=head.title, warnings=found.warnings + head.warnings)
+
+
+def _is_a_document(part: MIMEPart) -> bool:
+    """Some programs attach these inline."""
+    return part.get_content_maintype() in ("application", "message")
+
+
+def _read_body(body: MIMEPart) -> Read:
+    is_html = body.get_content_subtype() == "html"
+    content = body.get_payload(decode=True)
+    assert isinstance(content, bytes)
+    stream: TextIO
+    try:
+        stream = io.TextIOWrapper(io.BytesIO(content), body.get_content_charset("none"), "replace")
+    except LookupError:
+        stream = decode(content, encodings=None)
+    return read_html(stream) if is_html else read_plain(stream)
