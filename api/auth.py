@@ -9,12 +9,12 @@ from fastapi import Depends, Query, Request, Security
 from fastapi.security import APIKeyHeader
 
 from models.tables.tenancy import Tenant
-from tether.plumbing.errors import Forbidden, Invalid, Unauthenticated
+from tether.plumbing.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from tether.plumbing.shape import Shape
 from tether.services import Services
-from tether.staff import sign_ins
+from tether.staff import members, sign_ins
 from tether.tenancy import keys, rates, tokens
-from tether.tenancy.callers import Caller, Permission
+from tether.tenancy.callers import OF_ROLE, Caller, Permission, Role
 from tether.tenancy.keys import KeyKind
 from tether.tenancy.owners import MAX_ID_LENGTH, Owner
 from tether.tenancy.tenants import ANY_ORIGIN
@@ -39,14 +39,16 @@ class Needs:
     permission: Permission
 
     async def __call__(self, request: Request, key: ApiKey, session_id: SessionId = None) -> Caller:
-        if "x-api-key" not in request.headers and COOKIE in request.cookies:
+        if _is_by_cookie(request):
             caller = await _by_cookie(request)
         else:
             caller = await self._by_key(request, key, session_id)
+        caller.hold_to_role(self.permission)
         if not caller.may(self.permission):
             raise Forbidden(
                 "staff_only", "This route is not a guest's. Leave out the token and `session_id`."
             )
+        request.state.caller = caller
         return caller
 
     async def _by_key(self, request: Request, key: str | None, session_id: str | None) -> Caller:
@@ -62,7 +64,8 @@ class Needs:
             async with services.db.tenant(tenant.id) as tx:
                 await rates.admit(tx, address, services.settings.publishable_requests_per_minute)
         owner = _owner(request, tenant, kind, session_id)
-        return Caller(tenant, key_id, kind, owner, address, _permissions(kind, owner))
+        role = await members.role_of(services.db, tenant.id, owner)
+        return Caller(tenant, key_id, kind, owner, address, _permissions(kind, owner, role), role)
 
     def _wrong_key(self) -> Forbidden:
         kinds = [kind for kind, allowed in OF_KEY.items() if self.permission in allowed]
@@ -70,15 +73,49 @@ class Needs:
         return Forbidden(code, f"This route takes a tenant's {' or '.join(kinds)} key.")
 
 
-def _permissions(kind: KeyKind, owner: Owner | None) -> frozenset[Permission]:
-    is_for_a_guest = kind == "secret" and owner and owner.kind != "staff"
-    return FOR_A_GUEST if is_for_a_guest else OF_KEY[kind]
+def _permissions(kind: KeyKind, owner: Owner | None, role: Role | None) -> frozenset[Permission]:
+    """Naming a member or a guest only ever takes permissions away."""
+    held = OF_ROLE[role] if role else OF_KEY[kind]
+    return held & FOR_A_GUEST if kind == "secret" and owner and owner.kind != "staff" else held
+
+
+def _is_by_cookie(request: Request) -> bool:
+    return "x-api-key" not in request.headers and COOKIE in request.cookies
+
+
+async def still_has_access(request: Request) -> bool:
+    """Whether the key or sign-in that let this request in still stands, with the same role.
+
+    A token that has merely expired does not count against it, or a slow answer would be cut off.
+    """
+    services: Services = request.app.state.services
+    caller: Caller = request.state.caller
+    role: Role | None
+    try:
+        if _is_by_cookie(request):
+            current = await _find_sign_in(request)
+            tenant, role = current.tenant, current.role
+        else:
+            tenant, _, _ = await _find(services, request.headers["x-api-key"])
+            role = await members.role_of(services.db, tenant.id, caller.owner)
+    except Unauthenticated:
+        return False
+    has_token = caller.owner is not None and caller.owner.kind == "customer"
+    is_token_void = has_token and tenant.signing_secret != caller.tenant.signing_secret
+    return role == caller.role and not is_token_void
+
+
+async def _find_sign_in(request: Request) -> sign_ins.SignedIn:
+    services: Services = request.app.state.services
+    async with services.db.system() as tx:
+        return await sign_ins.find(tx, request.cookies.get(COOKIE, ""))
 
 
 async def signed_in(request: Request) -> sign_ins.SignedIn:
-    services: Services = request.app.state.services
-    async with services.db.system() as tx:
-        current = await sign_ins.find(tx, request.cookies.get(COOKIE, ""))
+    current = await _find_sign_in(request)
+    # A browser's tabs share one cookie, so a page says which sign-in it believes that it has.
+    if request.headers.get("x-tether-sign-in", current.stamp) != current.stamp:
+        raise Conflict("sign_in_changed", "This sign-in has changed. Read GET /v1/sign-in again.")
     if request.method not in SAFE_METHODS and not hmac.compare_digest(
         request.headers.get("x-csrf-token", "").encode(), current.csrf_token.encode()
     ):
@@ -89,7 +126,7 @@ async def signed_in(request: Request) -> sign_ins.SignedIn:
 
 
 async def _by_cookie(request: Request) -> Caller:
-    """A dashboard's sign-in counts as the secret key, with that member as its user."""
+    """A dashboard's sign-in counts as the secret key, with that member as its user and role."""
     current = await signed_in(request)
     token = request.headers.get("x-tether-customer-token")
     owner = current.owner if token is None else tokens.verify(current.tenant, token)
@@ -99,7 +136,9 @@ async def _by_cookie(request: Request) -> Caller:
         "secret",
         owner,
         client_address(request),
-        _permissions("secret", owner),
+        _permissions("secret", owner, current.role),
+        current.role,
+        current.member_id,
     )
 
 

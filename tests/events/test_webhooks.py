@@ -77,7 +77,7 @@ async def test_an_event_arrives_signed_and_is_logged(tenant, host, hook, record)
 
 async def test_nothing_is_stored_without_a_webhook(tenant, record):
     await record(tenant)
-    assert ok(await tenant.get("/v1/webhook")) == {"url": None}
+    assert ok(await tenant.get("/v1/webhook"))["url"] is None
     assert await events(tenant) == []
 
 
@@ -287,7 +287,7 @@ async def test_an_unusable_url_is_refused_and_changes_are_audited(start, host):
         assert refusal(await tenant.put("/v1/webhook", json={"url": url})) == (400, "invalid_url")
 
     ok(await tenant.put("/v1/webhook", json={"url": " https://shop.example/hook\n"}))
-    assert ok(await tenant.get("/v1/webhook")) == {"url": "https://shop.example/hook"}
+    assert ok(await tenant.get("/v1/webhook"))["url"] == "https://shop.example/hook"
     ok(await tenant.delete("/v1/webhook"))
     trail = ok(await tenant.get("/v1/audit"))["entries"]
     assert [entry["event"] for entry in trail[:2]] == ["webhook.removed", "webhook.set"]

@@ -138,7 +138,7 @@ async def deny(tx: Tx, action: Action, verdict: Verdict) -> Action:
     """Takes a pending action, under its conversation's lock, as do the next two."""
     query = "update actions set rule = $2, reason = $3 where id = $1"
     await tx.execute(query, action.id, verdict.rule, verdict.reason)
-    await audit.record(tx, "tether", "action.denied", action.id)
+    await audit.record(tx, "tether", "action.denied", action.id, detail=verdict.rule)
     return await move(tx, action, ["pending"], "rejected", "tether") or action
 
 
@@ -164,7 +164,7 @@ async def _change(tx: Tx, action: Action, columns: str, *values: object) -> Acti
 
 async def ask_staff(tx: Tx, action: Action) -> None:
     if action.rule:
-        await audit.record(tx, "tether", "action.referred", action.id)
+        await audit.record(tx, "tether", "action.referred", action.id, detail=action.rule)
     await staff.approval_needed(
         tx, conversation_id=action.conversation_id, action_id=action.id, summary=action.summary
     )

@@ -41,8 +41,9 @@ class Transcript(ConversationView):
 
 
 class StaffTranscript(Transcript):
-    notes: list[notes.NoteView]
-    can_draft: bool  # And translate: there is a model.
+    private_notes: list[notes.NoteView]
+    has_model: bool  # For a draft reply or a translation.
+    reply_language: str
 
 
 async def read(
@@ -68,17 +69,22 @@ async def read(
         for_staff=caller.may("oversee"),
         messages=await _transcribed(tx, [message_view(message, caller) for message in ordered]),
         next_cursor=str(shown[-1].number) if len(latest) > len(shown) else None,
-        actions=map(
-            ActionView.of, await actions.of_conversation(tx, conversation.id, MOST_ACTIONS)
-        ),
+        actions=[
+            ActionView.of(action, for_staff=caller.may("oversee"))
+            for action in await actions.of_conversation(tx, conversation.id, MOST_ACTIONS)
+        ],
         open_turns=open_turns,
         unread=(await guests.unread(tx, [conversation.id])).get(conversation.id, 0),
         can_mail=settings.smtp_url is not None,
     )
     if not caller.may("oversee"):
         return transcript
-    private = await notes.of_conversation(tx, conversation.id)
-    return StaffTranscript(**vars(transcript), notes=private, can_draft=settings.has_model)
+    return StaffTranscript(
+        **vars(transcript),
+        private_notes=await notes.of_conversation(tx, conversation.id),
+        has_model=settings.has_model,
+        reply_language=conversation.reply_language,
+    )
 
 
 async def _transcribed(tx: Tx, messages: list[MessageView]) -> list[Transcribed]:

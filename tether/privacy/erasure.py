@@ -11,6 +11,8 @@ from uuid import UUID
 
 import asyncpg
 
+from tether.actions import allowances
+from tether.inbox import filing
 from tether.knowledge.library import GLOBAL
 from tether.memory import preferences
 from tether.plumbing import changes
@@ -36,6 +38,7 @@ async def customer(tx: Tx, customer_id: str, actor: str) -> None:
     )
     await conversations(tx, owned, actor)
     await _forget(tx, Owner("customer", customer_id))
+    await allowances.disown(tx, Owner("customer", customer_id))
     await audit.record(tx, actor, "customer.erased", "customer")
 
 
@@ -43,6 +46,7 @@ async def conversations(tx: Tx, ids: Sequence[UUID], actor: str) -> int:
     """With all that belongs to them, and so with all that is known of their visitors."""
     await tx.execute("select from conversations where id = any($1) order by id for update", ids)
     await actions(tx, ids, actor)
+    await filing.forget(tx, ids)
     erased = await tx.records(
         "delete from conversations where id = any($1) returning id, owner_kind, owner_id", ids
     )
@@ -57,14 +61,14 @@ async def actions(
     tx: Tx, conversation_ids: Sequence[UUID], actor: str, before: datetime | None = None
 ) -> None:
     """The host may have run one that is in doubt. The audit keeps its id, which the host knows."""
-    for action_id, status in await tx.records(
+    for action_id, status, tool in await tx.records(
         "delete from actions where conversation_id = any($1)"
-        " and created_at < coalesce($2::timestamptz, 'infinity') returning id, status",
+        " and created_at < coalesce($2::timestamptz, 'infinity') returning id, status, tool",
         conversation_ids,
         before,
     ):
         if status in ("executing", "unknown"):
-            await audit.record(tx, actor, "action.erased_in_doubt", action_id)
+            await audit.record(tx, actor, "action.erased_in_doubt", action_id, detail=tool)
 
 
 async def _forget(tx: Tx, owner: Owner) -> None:

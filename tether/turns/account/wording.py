@@ -23,6 +23,14 @@ class Wording:
     reply: Reply | None = None  # The model's last, when the words are the model's.
     unknown: Unknown = field(default_factory=Unknown)  # What they claim without grounds.
     pick: str | None = None  # The tool that a follow-up goes on with, when no model answered.
+    found_nothing: bool = False  # Or nothing sure, and only offers choices.
+
+    @property
+    def is_an_answer(self) -> bool | None:
+        """Whether a question got its answer. None if it was no question."""
+        if self.outcome in ("greeting", "preference"):
+            return None
+        return self.outcome in ("answered", "direct", "action_decided") and not self.found_nothing
 
 
 def staged_by(turn: OpenTurn, called: list[Called]) -> list[tuple[Write, Findings]]:
