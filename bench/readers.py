@@ -1,16 +1,21 @@
-"""CPU time and peak memory of reading a 25 MB file of each format, each in a process of its own."""
+"""CPU time and peak memory of reading a 25 MB file of each format, each in a process of its own.
 
+Name formats to measure only those: `python -m bench.readers pdf xlsx`.
+"""
+
+import io
 import random
 import resource
+import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
+from email.message import EmailMessage
+from itertools import count, islice
 from multiprocessing import get_context
 from pathlib import Path
 
-from tests.readers.files import docx, pdf, writing
+from tests.readers.files import docx, pdf, saved, writing
 from tether.knowledge.readers import read
 from tether.plumbing.settings import MB
 
@@ -39,12 +44,43 @@ def pages() -> list[bytes]:
     return [writing(*written[first : first + 50]) for first in range(0, len(written), 50)]
 
 
+def workbook() -> bytes:
+    from xlsxwriter import Workbook
+
+    with Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Code", "Price", "Description", "Care"])
+        words = sentences()
+        for row in range(1, 205_000):
+            sheet.write_row(row, 0, [row, row + 0.5, next(words), next(words)])
+    return file.getvalue()
+
+
+def deck() -> bytes:
+    from pptx import Presentation
+
+    slides, words = Presentation(), sentences()
+    for _ in range(500):
+        slide = slides.slides.add_slide(slides.slide_layouts[1])
+        slide.placeholders[1].text = "\n".join(" ".join(islice(words, 20)) for _ in range(40))
+    return saved(slides)
+
+
+def mail() -> bytes:
+    message = EmailMessage()
+    message.set_content(lines("{s}.\n\n", SIZE * 73 // 100), cte="base64")
+    return bytes(message)
+
+
 FILES: dict[str, Callable[[], bytes]] = {
     "txt": lambda: lines("{s}.\n\n").encode(),
     "csv": lambda: ("Code,Price,Description\n" + lines("{n},{n}.50,{s}\n")).encode(),
     "html": lambda: lines("<div><p>{s} <b>{n}</b></p></div>\n").encode(),
     "docx": lambda: docx(lines("<p><r><t>{s}</t></r></p>", 2 * SIZE)),
     "pdf": lambda: pdf(*pages()),
+    "xlsx": workbook,
+    "pptx": deck,
+    "eml": mail,
 }
 
 
@@ -53,12 +89,15 @@ def write(path: Path) -> None:
 
 
 def measure(path: Path) -> str:
-    content, began = path.read_bytes(), time.process_time()
+    """Some formats are read by a child process, whose peak is added to its parent's."""
+    content = path.read_bytes()
     text = read(content, filename=path.name, content_type=None).text
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    peak = sum(each.ru_maxrss for each in used) // 1024
+    seconds = sum(each.ru_utime + each.ru_stime for each in used)
     return (
         f"{path.suffix:6}{len(content) / MB:5.1f} MB {len(text):>12,} characters"
-        f" {time.process_time() - began:5.1f} s CPU {peak:4} MB peak"
+        f" {seconds:5.1f} s CPU {peak:4} MB peak"
     )
 
 
@@ -67,7 +106,7 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as processes,
     ):
-        for suffix in FILES:
+        for suffix in sys.argv[1:] or FILES:
             path = Path(folder, f"file.{suffix}")
             processes.submit(write, path).result()
             print(processes.submit(measure, path).result(), flush=True)

@@ -20,7 +20,11 @@ app = typer.Typer(help="Upload the documents that the assistant answers from.")
 def upload(
     files: Annotated[
         list[Path],
-        typer.Argument(exists=True, dir_okay=False, help="Markdown, text, HTML, PDF, DOCX, XLSX, PPTX, CSV or EML."),
+        typer.Argument(
+            exists=True,
+            dir_okay=False,
+            help="Markdown, text, HTML, PDF, DOCX, XLSX, PPTX, CSV or EML.",
+        ),
     ],
     title: Annotated[str | None, typer.Option(help="Default: the document's own.")] = None,
     link: Annotated[str | None, typer.Option(help="The page to cite as its source.")] = None,

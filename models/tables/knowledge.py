@@ -13,7 +13,9 @@ VECTOR_SIZES = (384, 768, 1024, 1536, 3072, 4000)
 
 
 def _warnings() -> Any:
-    return Field(default_factory=list, sa_type=ARRAY(Text), sa_column_kwargs={"server_default": "{}"})
+    return Field(
+        default_factory=list, sa_type=ARRAY(Text), sa_column_kwargs={"server_default": "{}"}
+    )
 
 
 class Library(SQLModel, table=True):

@@ -19,7 +19,7 @@ from tests.imports.documents import CATEGORIES, SHOP, TEXT, body, fields, offer_
 from tests.readers.files import WORD, archive, docx, pdf, writing
 from tether import blocks
 from tether.knowledge import chunking
-from tether.knowledge.readers import Unreadable, read
+from tether.knowledge.readers import Unreadable, confined, read
 from tether.plumbing import paging
 from tether.plumbing.errors import Invalid, Refusal, Unauthenticated
 from tether.plumbing.http import Response
@@ -52,7 +52,13 @@ FILES = {
     "a.html": HTML,
     "a.pdf": pdf(writing("Delivery", "მიწოდება")),
     "a.docx": docx("<p><t>Delivery</t></p>"),
+    "a.eml": b"Subject: =?utf-8?q?Hi?=\nContent-Type: text/html; charset=utf-8\n\n" + HTML,
 }
+
+
+@pytest.fixture(autouse=True)
+def in_this_process(monkeypatch):
+    monkeypatch.setattr(confined, "read", confined.read_here)
 
 
 def is_storable(*texts):

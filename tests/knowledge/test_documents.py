@@ -16,7 +16,7 @@ from tests.knowledge.shelf import (
     upload,
 )
 from tests.product import ok, refusal
-from tests.readers.files import docx, pdf, writing
+from tests.readers.files import IMAGE, docx, pdf, writing
 from tether.knowledge import documents, indexing, retrieval
 from workflows.indexing import resume
 
@@ -50,6 +50,7 @@ async def test_no_other_tenant_and_no_guest_can_reach_a_document(tether, tenant)
     assert await search(other, "return an order") == []
     for response in (
         await other.get(path),
+        await other.get(f"{path}/text"),
         await other.put(path, json={"text": "Mine now."}),
         await other.delete(path),
     ):
@@ -107,6 +108,26 @@ async def test_files_are_read_and_one_that_cannot_be_says_why(tenant):
     assert "OCR" in scan["reason"]
     assert await titles(tenant, "kutaisi") == [word["title"]] == ["Shops"]
     assert (prices["audience"], await titles(tenant, "batumshi")) == (["staff"], ["ფასები.csv"])
+
+
+async def test_a_document_is_shown_as_it_was_read_with_its_warnings(tenant):
+    document = await upload(tenant, "rules.pdf", pdf(writing("Cover"), IMAGE))
+    path = f"{OWN}/{document['id']}/text"
+    [warning] = document["warnings"]
+    assert "not read: 2" in warning
+    shown = {"version": 1, "warnings": [warning], "chunks": ["Cover"], "next_cursor": None}
+    await replace(tenant, document, text=" ")
+    assert ok(await tenant.get(path)) == shown
+
+    rows = "".join(f"| Town{n} | {n} |\n" for n in range(100))
+    document = await replace(tenant, document, text=f"| Town | Fee |\n|-|-|\n{rows}")
+    first = ok(await tenant.get(path, params={"limit": 1}))
+    rest = ok(await tenant.get(path, params={"cursor": first["next_cursor"]}))
+    assert (document["warnings"], len(first["chunks"]), rest["next_cursor"]) == ([], 1, None)
+    assert "\n\n".join(first["chunks"] + rest["chunks"]).split("\n\n") == [
+        f"Town: Town{n} | Fee: {n}" for n in range(100)
+    ]
+    assert refusal(await tenant.get(path, params={"cursor": "x"})) == (400, "invalid_cursor")
 
 
 async def test_a_failed_replacement_leaves_the_old_version_serving(tenant):

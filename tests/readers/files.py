@@ -11,6 +11,10 @@ TO_UNICODE = (
     + b"".join(b"<%02X00> <%02XFF> <%02X00>\n" % ((high,) * 3) for high in (0, 4, 0x10, 0xFB))
     + b"endbfrange\nendcmap"
 )
+SIMPLE_FONTS = (
+    b"/H<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    b"/G<</Type/Font/Subtype/TrueType/BaseFont/ABCDEF+AcadNusx/Encoding/WinAnsiEncoding>>"
+)
 IMAGE = b"q 100 0 0 100 0 0 cm /Scan Do Q"
 
 
@@ -20,7 +24,12 @@ def writing(*lines):
     return b"BT /F 12 Tf 14 TL 72 720 Td %s ET" % shown
 
 
-def pdf(*pages):
+def put(x, y, text, size=10, font="H", before=""):
+    """Instructions for words at one place, in Helvetica or, as font G, in AcadNusx."""
+    return f"q {before} BT /{font} {size} Tf {x} {y} Td ({text}) Tj ET Q ".encode()
+
+
+def pdf(*pages, annotations=b""):
     """Pages with the same instructions share one stream."""
     drawings = list(dict.fromkeys(pages))
     objects = [
@@ -33,8 +42,8 @@ def pdf(*pages):
         _stream(b"\0", b"/Subtype/Image/Width 1/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray"),
         *(
             b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents %d 0 R"
-            b"/Resources<</Font<</F 3 0 R>>/XObject<</Scan 5 0 R>>>>>>"
-            % (6 + len(pages) + drawings.index(page))
+            b"/Resources<</Font<</F 3 0 R%s>>/XObject<</Scan 5 0 R>>>>/Annots[%s]>>"
+            % (6 + len(pages) + drawings.index(page), SIMPLE_FONTS, annotations)
             for page in pages
         ),
         *map(_stream, drawings),
@@ -65,12 +74,13 @@ def archive(parts):
     return file.getvalue()
 
 
-def docx(body, styles=""):
+def docx(body, styles="", **parts):
     """From WordprocessingML written without prefixes."""
     return archive(
         {
             "word/document.xml": f'<document xmlns="{WORD}"><body>{body}</body></document>',
             "word/styles.xml": f'<styles xmlns="{WORD}">{styles}</styles>',
+            **{f"word/{n}.xml": f'<{n} xmlns="{WORD}">{xml}</{n}>' for n, xml in parts.items()},
         }
     )
 

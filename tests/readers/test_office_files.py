@@ -1,4 +1,4 @@
-"""PDF and DOCX."""
+"""DOCX, and what it shares with PDF: limits and damage."""
 
 import io
 import random
@@ -58,7 +58,7 @@ def test_a_word_document_keeps_its_order_tables_and_footer():
         "Prices by city:",
         "Region: West | City: Batumi | Price: 7",
         "Region: West | City: Poti | Price: 8",
-        "Region: Elsewhere | Price: 12",
+        "Region: Elsewhere | City: Elsewhere | Price: 12",
         "## Returns",
         "Call 032 200 00 00",
     ]
@@ -75,6 +75,55 @@ def test_a_word_document_is_read_with_its_changes_accepted():
     )
     found = read(content, filename="a.docx", content_type=None)
     assert found == Read("Возврат", "# Возврат\n\nWithin 30 days\n\nBoxed")
+
+
+def run(text, look=""):
+    return f"<r><rPr>{look}</rPr><t>{text}</t></r>"
+
+
+def test_a_word_document_says_what_its_reader_sees():
+    content = docx(
+        "<p>"
+        + run("9", "<strike/>")
+        + run("7", '<strike val="0"/>')
+        + run(" Haggle.", '<rStyle val="Secret"/>')
+        + '<r><footnoteReference id="5"/></r>'
+        + run(" GEL or $2")
+        + run("50", '<vertAlign val="superscript"/>')
+        + '</p><p><pPr><pStyle val="Old"/></pPr>'
+        + run("fasi ")
+        + run("USD", '<rFonts ascii="Arial"/>')
+        + f"""</p><p><fldSimple instr='HYPERLINK "https://a.example"'>{run("Form")}</fldSimple></p>""",
+        styles='<style styleId="Secret"><rPr><vanish/></rPr></style>'
+        '<style styleId="Base"><rPr><rFonts ascii="LitNusx"/></rPr></style>'
+        '<style styleId="Old"><basedOn val="Base"/></style>',
+        footnotes=f'<footnote id="5"><p><r><footnoteRef/></r>{run("With tax")}</p></footnote>',
+    )
+    assert text_of(content).split("\n\n") == [
+        "7 GEL [1] or $2.50",
+        "ფასი USD",
+        "Form (https://a.example)",
+        "[1] With tax",
+    ]
+
+
+def test_automatic_numbers_are_those_that_word_shows():
+    levels = [("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)")]
+    numbering = "".join(
+        f'<lvl ilvl="{n}"><start val="1"/><numFmt val="{style}"/><lvlText val="{form}"/></lvl>'
+        for n, (style, form) in enumerate(levels)
+    )
+    numbering = (
+        f'<abstractNum abstractNumId="0">{numbering}</abstractNum>'
+        '<num numId="1"><abstractNumId val="0"/></num><num numId="2"><abstractNumId val="0"/>'
+        '<lvlOverride ilvl="0"><startOverride val="7"/></lvlOverride></num>'
+    )
+    body = "".join(
+        f'<p><pPr><numPr><ilvl val="{level}"/><numId val="{id}"/></numPr></pPr>{run("x")}</p>'
+        for id, level in [(1, 0), (1, 1), (1, 2), (1, 2), (1, 0), (1, 1), (2, 0), (2, 0)]
+    )
+    labels = text_of(docx(body, numbering=numbering)).split()[::2]
+    assert labels == ["1.", "1.1", "(a)", "(b)", "2.", "2.1", "7.", "8."]
 
 
 def entities(levels):
@@ -95,7 +144,8 @@ REFUSED = [
     ("damaged", "a.docx", lambda: archive({"word/document.xml": entities(9)})),
     ("damaged", "a.docx", lambda: docx("<p>")),
     ("not DOCX", "a.docx", lambda: b"Renamed text"),
-    ("spreadsheet as CSV", "a.xlsx", lambda: archive({"xl/workbook.xml": "<workbook/>"})),
+    ("not XLSX", "a.xlsx", lambda: archive({"xl/workbook.xml": "<workbook/>"})),
+    ("not one of Word", "a.odt", lambda: archive({"content.xml": "<content/>"})),
     ("no text", "a.docx", lambda: saved(Document())),
 ]
 
@@ -111,7 +161,7 @@ def test_a_refusal_names_its_cause(reason, filename, build):
 )
 def test_a_corrupted_file_is_read_or_refused(sound):
     chance = random.Random(1)
-    for _ in range(300):
+    for _ in range(100):
         content = bytearray(sound)
         content[chance.randrange(len(content))] = chance.randrange(256)
         with suppress(Unreadable):

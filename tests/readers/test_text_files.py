@@ -57,8 +57,27 @@ def test_the_title_is_what_the_text_opens_with(text, title):
     assert read(text.encode(), filename="a.md", content_type=None).title == title
 
 
-def test_a_nul_separates_words():
-    assert text_of("thirty\0days", "a.txt") == "thirty days"
+@pytest.mark.parametrize(
+    "table",
+    [
+        PRICES.replace(",", "\t"),
+        PRICES.replace(",", " | ").replace("\n", "\n--- | --: | :-:\n", 1),
+        "| City | Price | Days |\n|-|-|-|\n| თბილისი | ~~6~~ 5 | 1 |\n| Батуми | 7 | 2 |\n",
+    ],
+)
+def test_a_table_in_text_is_written_row_by_row(table):
+    assert text_of(f"Fees:\n{table}\nThanks.", "a.md") == f"Fees:\n\n{ROWS}\n\nThanks."
+
+
+def test_comments_are_left_out_and_code_and_lists_are_left_alone():
+    kept = "```\na\tb\nc\td ~~e~~\n```\n1.\tPack\n2.\tSend"
+    assert text_of(f"Open<!-- not\nreally -->\n{kept}", "a.md") == f"Open\n{kept}"
+
+
+def test_numbers_with_no_header_are_owned_up_to():
+    found = read(b"Gori,4,9\nPoti,5,8", filename="a.csv", content_type=None)
+    assert found.text == "Gori | 4 | 9\n\nPoti | 5 | 8"
+    assert "header row" in found.warnings[0]
 
 
 def test_text_is_spelled_as_it_would_be_searched_for():
@@ -106,6 +125,14 @@ def test_titles_above_the_header_are_kept_apart():
         ("A,B,C\nx,,z\nx,y,z,extra", "A: x | C: z\n\nA: x | B: y | C: z | extra"),
         ("Tbilisi,5\nBatumi,7", "Tbilisi | 5\n\nBatumi | 7"),
         ("Item,2024,2025\nTea,5,6", "Item: Tea | 2024: 5 | 2025: 6"),
+        ("Weight,1,5\nGori,4,9", "Weight: Gori | 1: 4 | 5: 9"),
+        ("To,1 kg,5 kg\nGori,4,9", "To: Gori | 1 kg: 4 | 5 kg: 9"),
+        ("Gori,Oak St 1,9-17\nPoti,Port 2,8-16", "Gori | Oak St 1 | 9-17\n\nPoti | Port 2 | 8-16"),
+        (
+            "To,Van,,Car,\n,S,L,S,L\nGori,1,2,3,4",
+            "To: Gori | Van, S: 1 | Van, L: 2 | Car, S: 3 | Car, L: 4",
+        ),
+        ("To,Fee\nGori,4\n\nItem,Price\nTea,5", "To: Gori | Fee: 4\n\nItem: Tea | Price: 5"),
         ("Cities\nTbilisi\nBatumi", "Cities\n\nTbilisi\n\nBatumi"),
         ('Item,Size\nScreen,27"', 'Item: Screen | Size: 27"'),
     ],

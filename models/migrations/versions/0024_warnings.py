@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0024"
-down_revision = "0018"
+down_revision = "0020"
 
 # A file is dropped once it is read, so only its owner can have it read again.
 READ_EARLIER = """
@@ -22,6 +22,4 @@ def upgrade() -> None:
         op.add_column(
             table, sa.Column("warnings", sa.ARRAY(sa.Text()), server_default="{}", nullable=False)
         )
-    op.execute("set local tether.system = on")
     op.execute(READ_EARLIER)
-    op.execute("set local tether.system = off")

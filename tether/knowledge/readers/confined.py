@@ -29,7 +29,13 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1"}
 
 def read(format: str, content: bytes, ocr: bool) -> Read:
     ended = subprocess.run(
-        [sys.executable, "-c", f"import {__name__} as m; m.serve()", format, *(["ocr"] if ocr else [])],
+        [
+            sys.executable,
+            "-c",
+            f"import {__name__} as m; m.serve()",
+            format,
+            *(["ocr"] if ocr else []),
+        ],
         cwd=Path(__file__).parents[3],
         env=os.environ | ONE_THREAD,
         input=content,

@@ -13,7 +13,9 @@ from tether.knowledge.readers.text import Read, Text, decode, listed
 
 
 def read_eml(content: bytes) -> Read:
-    message = email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
+    message = email.message_from_bytes(
+        content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
+    )
     # Only the HTML shows what is struck out, and which cells make a table.
     body = message.get_body(("html", "plain"))
     found = _read_body(body) if body else Read(None, "")

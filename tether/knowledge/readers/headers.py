@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median_high
 
 from tether.knowledge.readers.cells import Cell, Row, at, filled, width
@@ -11,6 +11,7 @@ MAX_NAME_CHARACTERS = 120
 MAX_HEADER_ROWS = 4
 NUMBER = re.compile(r"[-+]?\d+(?:[.,: ]\d+)*")
 YEAR = re.compile(r"(19|20)\d\d")
+UNIT = re.compile(r"\D{1,6}")
 COLUMN_WORD = re.compile(
     r"(name|item|product|service|description|value|price|cost|fee|rate|amount|quantity|question"
     r"|answer|town|city|region|zone|country|size|weight|type|category|plan|room|hour|address"
@@ -55,7 +56,7 @@ def names(header: list[Row]) -> list[str]:
             if (cell := at(row, column)) or level == len(header):
                 group = cell if level == len(header) or at(header[-1], column) else Cell()
             name = (cell or group).text.removesuffix(":")
-            if name and name not in found:
+            if name.strip("-") and name not in found:
                 found.append(name)
     return [", ".join(found) for found in parts]
 
@@ -75,9 +76,10 @@ def _goes_on(rows: list[Row], index: int) -> bool:
     upper, row = rows[index - 1], rows[index]
     if is_marked(upper) and is_marked(row):
         return not all(map(is_marked, rows))
-    if not _groups(upper, row):
-        return False
     names_votes, data_votes = _votes(rows[index:])
+    if not _groups(upper, row):
+        is_units = not row[0] and upper[0] and all(UNIT.fullmatch(c.text) for c in filled(row))
+        return bool(is_units) and names_votes > 0 == data_votes
     has_corner = not row[0] or row[0] is upper[0]
     return (has_corner and not _votes([upper, *rows[index + 1 :]])[1]) or (
         names_votes > 0 == data_votes
@@ -90,6 +92,8 @@ def _groups(upper: Row, lower: Row) -> bool:
     repeats = len(set(texts)) < len(texts)
     if not any(upper[1:]) or (len(filled(upper)) == 1 and upper[0]):
         return False
+    if upper[0] and not at(upper, 1) and len(filled(upper)) > 1 and all(lower[: width(upper) + 1]):
+        return width(upper) < width(lower) and not any(NUMBER.search(c.text) for c in upper)
     return any(
         (above is at(upper, column - 1) and bool(above))
         or (not above and any(upper[1:column]) and (repeats or not lower[0]))
@@ -106,7 +110,7 @@ def _names_columns(rows: list[Row], headed: bool) -> bool:
     if is_marked(first) or _stands_out(rows):
         return True
     names_votes, data_votes = _votes(rows)
-    if sum(map(any, zip(*(row + [Cell()] * (len(first) - len(row)) for row in rows)))) <= 2:
+    if sum(map(any, zip_longest(*rows))) <= 2:
         # Two columns are as likely names and their values.
         is_plain = headed or _has_column_word(filled(first)[1:]) or (names_votes and len(rows) > 3)
         return bool(is_plain) and not data_votes and not first[0].heads

@@ -27,7 +27,8 @@ def shown(value: object, format: str) -> str:
 
 
 def _moment(value: date | time, letters: str) -> str:
-    clock = "%H:%M:%S" if "s" in letters and getattr(value, "second", 0) else "%H:%M"
+    has_seconds = isinstance(value, datetime | time) and value.second
+    clock = "%H:%M:%S" if "s" in letters and has_seconds else "%H:%M"
     if isinstance(value, time):
         return value.strftime(clock)
     if "d" in letters or "y" in letters:

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import openpyxl
 from lxml import etree
 from openpyxl.cell.rich_text import CellRichText
-from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.packaging.relationship import get_dependents
 from openpyxl.utils import range_boundaries
 
 from tether.knowledge.readers import numbers, typeset
@@ -36,7 +36,9 @@ def read_xlsx(content: bytes) -> Read:
     if hidden := [sheet.title for sheet in book.worksheets if sheet not in sheets]:
         text.warn(f"Hidden sheets were left out: {listed(hidden)}.")
     with ZipFile(io.BytesIO(content)) as archive:
-        if any(name.startswith(("xl/drawings/drawing", "xl/comments")) for name in archive.namelist()):
+        if any(
+            name.startswith(("xl/drawings/drawing", "xl/comments")) for name in archive.namelist()
+        ):
             text.warn("Pictures, charts, text boxes and comments were not read.")
         for sheet in sheets:
             table = Table(text.add, text.warn, headed=True)
@@ -62,10 +64,10 @@ class _Sheet:
         self._looks: dict[int, Look] = {}
         self._is_filtered = False
         path = sheet._worksheet_path
-        has_links = get_rels_path(path) in archive.NameToInfo
-        related = get_dependents(archive, get_rels_path(path)) if has_links else ()
+        links = "{}/_rels/{}.rels".format(*path.rsplit("/", 1))
+        related = get_dependents(archive, links) if links in archive.NameToInfo else ()
         with archive.open(path) as source:
-            self._lay_out(source, {each.Id: each.Target for each in related})
+            self._lay_out(source, {str(each.Id): each.Target for each in related})
 
     def rows(self) -> Iterator[Row]:
         self._sheet.reset_dimensions()  # Some programs declare less than they write.
@@ -111,9 +113,11 @@ class _Sheet:
     def _lay_out(self, source: IO[bytes], targets: dict[str, str]) -> None:
         names = ("row", "col", "mergeCell", "hyperlink", "filterColumn")
         at = 0
-        for _, element in etree.iterparse(source, tag=[f"{{*}}{name}" for name in names], resolve_entities=False):
+        for _, element in etree.iterparse(
+            source, tag=[f"{{*}}{name}" for name in names], resolve_entities=False
+        ):
             is_hidden = element.get("hidden") in ON
-            match element.tag.rpartition("}")[2]:
+            match etree.QName(element).localname:
                 case "row":
                     at = int(element.get("r") or at + 1)
                     if is_hidden:
@@ -124,17 +128,17 @@ class _Sheet:
                     first, last = number(element.get("min")), number(element.get("max"))
                     self._hidden_columns.update(range(first, min(last, MAX_COLUMNS) + 1))
                 case "mergeCell":
-                    left, top, right, bottom = _bounds(element.get("ref"))
+                    left, top, right, bottom = _bounds(element.get("ref", ""))
                     self._merges[top].append((left, min(right, MAX_COLUMNS), bottom))
                 case "hyperlink":
-                    left, top, *_ = _bounds(element.get("ref"))
+                    left, top, *_ = _bounds(element.get("ref", ""))
                     ids = (value for key, value in element.items() if key.endswith("}id"))
                     self._links[top, left] = targets.get(next(ids, ""), "")
                 case "filterColumn":
                     self._is_filtered = True
             element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+            while (parent := element.getparent()) is not None and parent[0] is not element:
+                del parent[0]
 
 
 def _bounds(reference: str) -> list[int]:
@@ -148,7 +152,9 @@ def _is_uncomputed(formula: Any) -> bool:
 
 def _look(font: Any, outer: Look | None = None) -> Look:
     return Look(
-        font=getattr(font, "name", None) or getattr(font, "rFont", None) or (outer.font if outer else ""),
+        font=getattr(font, "name", None)
+        or getattr(font, "rFont", None)
+        or (outer.font if outer else ""),
         bold=bool(font.b),
         struck=bool(font.strike),
         raised=font.vertAlign == "superscript",

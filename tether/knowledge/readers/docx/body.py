@@ -93,7 +93,9 @@ class Body:
             case "tc" if flow.grids:
                 merge = self._merges.pop()
                 continues = merge.get("vMerge", "restart") != "restart"
-                flow.grids[-1].close_cell(columns=number(merge.get("gridSpan")), continues=continues)
+                flow.grids[-1].close_cell(
+                    columns=number(merge.get("gridSpan")), continues=continues
+                )
             case "tr" if flow.grids:
                 flow.grids[-1].close_row()
             case "tbl":

@@ -113,7 +113,9 @@ class Definitions:
             self._get("abstractNum", abstract, str(depth)) | self._get("num", list_id, str(depth))
             for depth in range(LEVELS)
         ]
-        linked = (n for n, level in enumerate(levels) if level.get("pStyle") == found.get("pStyle", ""))
+        linked = (
+            n for n, level in enumerate(levels) if level.get("pStyle") == found.get("pStyle", "")
+        )
         depth = min(number(found.get("ilvl"), next(linked, 0)), LEVELS - 1)
         level = levels[depth]
         if level.get("numFmt", "bullet") == "bullet":
@@ -129,7 +131,9 @@ class Definitions:
         def spell(place: re.Match[str]) -> str:
             at = int(place[1]) - 1
             style = "decimal" if is_on(level, "isLgl") else levels[at].get("numFmt", "")
-            return "" if style == "none" else numeral(counts.setdefault(at, _start(levels[at])), style)
+            return (
+                "" if style == "none" else numeral(counts.setdefault(at, _start(levels[at])), style)
+            )
 
         label = re.sub("%([1-9])", spell, level.get("lvlText", ""))
         return Look(font=level.get("rFonts", "")).shown(label)

@@ -43,7 +43,9 @@ class Layout:
         for above, line in zip([None, *prose], prose, strict=False):
             if above:
                 is_broken = parts[-1].endswith(("-", "\xad"))
-                parts.append("\n" if is_broken or line.is_close_under(above, PARAGRAPH_GAP) else "\n\n")
+                parts.append(
+                    "\n" if is_broken or line.is_close_under(above, PARAGRAPH_GAP) else "\n\n"
+                )
             parts.append(" ".join(phrase.text for phrase in line.phrases))
         if parts:
             self._text.add(mended("".join(parts)))
@@ -72,6 +74,8 @@ def _blocks(page: Page) -> Iterator[Block]:
 def _unruled(found: list[Line]) -> Iterator[Block]:
     start = 0
     while start < len(found):
-        rows, end = tables.aligned(found, start) if len(found[start].phrases) > 1 else ([], start + 1)
+        rows, end = (
+            tables.aligned(found, start) if len(found[start].phrases) > 1 else ([], start + 1)
+        )
         yield from [rows] if rows else found[start:end]
         start = end

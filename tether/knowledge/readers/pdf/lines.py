@@ -10,7 +10,9 @@ from tether.knowledge.readers.typeset import settle
 
 COLUMN_GAP = 0.85  # Of the type's size. A space is a third of it.
 MAX_WRAPPED_LINES = 4
-LIST_MARKER = re.compile(r"[^\w\s$€₾₽£]|\(?\d{1,3}(\.\d{1,2})*[.)]|\d+(\.\d+){2,}|\(?\w{1,3}\)|\w\.")
+LIST_MARKER = re.compile(
+    r"[^\w\s$€₾₽£]|\(?\d{1,3}(\.\d{1,2})*[.)]|\d+(\.\d+){2,}|\(?\w{1,3}\)|\w\."
+)
 BROKEN_WORD = re.compile(r"(?<![\w-])([^\W\d_]+)([-\u2010\xad])\n([^\W\d_]+)(\S*) ?")
 KEEPS_ITS_HYPHEN = {"non", "self", "well", "half", "кое"}
 PARTICLES = {"in", "out", "up", "off", "то", "либо", "нибудь"}

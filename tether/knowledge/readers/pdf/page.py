@@ -182,7 +182,9 @@ class Page:
                 raw.FPDFText_GetCharOrigin(self._text, start, x, y)
                 raw.FPDFText_GetLooseCharBox(self._text, end - 1, edges)
                 left, baseline = self.place(x.value, y.value)
-                right = max(self.place(edges.left, edges.top)[0], self.place(edges.right, edges.bottom)[0])
+                right = max(
+                    self.place(edges.left, edges.top)[0], self.place(edges.right, edges.bottom)[0]
+                )
                 text = self._letters[start:end]
                 is_unnamed = raw.FPDFText_HasUnicodeMapError(self._text, start) == 1
                 if is_unnamed and (len(text) > 1 or text.isalpha()):  # Alone, it is a bullet.

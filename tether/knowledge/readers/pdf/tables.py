@@ -72,8 +72,8 @@ def _edge(rule: Box) -> dict[str, object]:
     else:
         left = right = (left + right) / 2
     return {
-        **{"x0": left, "x1": right, "top": top, "bottom": bottom, "doctop": top},
-        **{"width": right - left, "height": bottom - top, "orientation": "h" if is_level else "v"},
+        "x0": left, "x1": right, "top": top, "bottom": bottom, "doctop": top,
+        "width": right - left, "height": bottom - top, "orientation": "h" if is_level else "v",
     }
 
 
@@ -95,7 +95,11 @@ def aligned(lines: list[Line], start: int) -> tuple[list[Row], int]:
     rows: list[list[list[Phrase]]] = []
     for index, line in enumerate(block):
         row = _spread(line.phrases, columns)
-        if index and _is_wrapped(row, rows[-1]) and line.is_close_under(block[index - 1], MAX_LEADING):
+        if (
+            index
+            and _is_wrapped(row, rows[-1])
+            and line.is_close_under(block[index - 1], MAX_LEADING)
+        ):
             for above, below in zip(rows[-1], row, strict=True):
                 above += below
         else:
@@ -122,7 +126,9 @@ def _columns(rows: list[list[Phrase]]) -> list[Span]:
     rows = sorted(rows, key=len, reverse=True)
     fullest = [row for row in rows if len(row) == len(rows[0])]
     columns = [(p.left, p.right) for p in rows[0]]
-    by_order = [(min(p.left for p in ps), max(p.right for p in ps)) for ps in zip(*fullest, strict=True)]
+    by_order = [
+        (min(p.left for p in ps), max(p.right for p in ps)) for ps in zip(*fullest, strict=True)
+    ]
     if len(fullest) > 1 and all(a[1] < b[0] for a, b in pairwise(by_order)):
         columns = by_order
     straddling = 0
@@ -139,7 +145,9 @@ def _columns(rows: list[list[Phrase]]) -> list[Span]:
 
 
 def _overlaps(phrase: Phrase, columns: list[Span]) -> list[int]:
-    return [n for n, (left, right) in enumerate(columns) if left < phrase.right and phrase.left < right]
+    return [
+        n for n, (left, right) in enumerate(columns) if left < phrase.right and phrase.left < right
+    ]
 
 
 def _spread(parts: list[Phrase], columns: list[Span]) -> list[list[Phrase]]:
