@@ -133,6 +133,8 @@ def test_titles_above_the_header_are_kept_apart():
             "To: Gori | Van, S: 1 | Van, L: 2 | Car, S: 3 | Car, L: 4",
         ),
         ("To,Fee\nGori,4\n\nItem,Price\nTea,5", "To: Gori | Fee: 4\n\nItem: Tea | Price: 5"),
+        ("To,Fee,Days\n,$,-\nGori,4,1", "To: Gori | Fee, $: 4 | Days: 1"),
+        ("Trip,,Cost,\nA,B,C,D\nx,y,1,2", "Trip, A: x | Trip, B: y | Cost, C: 1 | Cost, D: 2"),
         ("Cities\nTbilisi\nBatumi", "Cities\n\nTbilisi\n\nBatumi"),
         ('Item,Size\nScreen,27"', 'Item: Screen | Size: 27"'),
     ],

@@ -96,9 +96,11 @@ def address(label: str, link: str) -> str:
     link = link.strip()
     if contact := CONTACT_LINK.match(link):
         link = unquote(contact[1])
-    elif not label.strip() or not re.match(r"https?://|/|[\w.-]+(/|$)", link, re.IGNORECASE):
+        is_said = re.sub(r"\W", "", link) in re.sub(r"\W", "", label)
+    elif label.strip() and re.match(r"https?://|/|[\w.-]+(/|$)", link, re.IGNORECASE):
+        is_said = re.sub(r"^https?://|/$", "", link) in label
+    else:
         return ""
-    bare = re.sub(r"^https?://|\W", "", link)
-    if len(link) > MAX_ADDRESS_CHARACTERS or bare in re.sub(r"\W", "", label):
+    if is_said or len(link) > MAX_ADDRESS_CHARACTERS:
         return ""
     return f" ({link})" if label.strip() else f" {link}"

@@ -26,7 +26,8 @@ GARBLED = "Some letters could not be read, since their font does not name them, 
 
 def read_pdf(content: bytes, ocr: bool) -> Read:
     added = _check_and_annotate(content)
-    gc.collect()  # What pypdf has parsed refers to itself.
+    if len(content) > MB:
+        gc.collect()  # What pypdf has parsed refers to itself, and would stay beside PDFium's.
     text, scanner = Text(), Scanner(wanted=ocr)
     layout = Layout(text)
     pages: dict[str, list[int]] = defaultdict(list)  # By warning.
