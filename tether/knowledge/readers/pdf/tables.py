@@ -72,8 +72,14 @@ def _edge(rule: Box) -> dict[str, object]:
     else:
         left = right = (left + right) / 2
     return {
-        "x0": left, "x1": right, "top": top, "bottom": bottom, "doctop": top,
-        "width": right - left, "height": bottom - top, "orientation": "h" if is_level else "v",
+        "x0": left,
+        "x1": right,
+        "top": top,
+        "bottom": bottom,
+        "doctop": top,
+        "width": right - left,
+        "height": bottom - top,
+        "orientation": "h" if is_level else "v",
     }
 
 
