@@ -14,8 +14,9 @@ from email.message import EmailMessage
 from itertools import count, islice
 from multiprocessing import get_context
 from pathlib import Path
+from zipfile import ZipFile
 
-from tests.readers.files import docx, pdf, saved, writing
+from tests.readers.files import archive, docx, pdf, saved, writing
 from tether.knowledge.readers import read
 from tether.plumbing.settings import MB
 
@@ -45,15 +46,25 @@ def pages() -> list[bytes]:
 
 
 def workbook() -> bytes:
+    """A library would take minutes to write the rows, so it gives only the parts around them."""
     from xlsxwriter import Workbook
 
     with Workbook(file := io.BytesIO()) as book:
-        sheet = book.add_worksheet()
-        sheet.write_row(0, 0, ["Code", "Price", "Description", "Care"])
-        words = sentences()
-        for row in range(1, 205_000):
-            sheet.write_row(row, 0, [row, row + 0.5, next(words), next(words)])
-    return file.getvalue()
+        book.add_worksheet().write(0, 0, "Code")
+    with ZipFile(file) as empty:
+        parts = {name: empty.read(name) for name in empty.namelist()}
+    strings = lines("<si><t>{s}</t></si>", 54 * MB)
+    rows = "".join(
+        f'<row><c><v>{n}</v></c><c><v>{n}.5</v></c><c t="s"><v>{n}</v></c>'
+        f'<c t="s"><v>{n + 1}</v></c></row>'
+        for n in range(1, strings.count("<si>"), 2)
+    )
+    for name, end, added in (
+        ("xl/sharedStrings.xml", "</sst>", strings),
+        ("xl/worksheets/sheet1.xml", "</sheetData>", rows),
+    ):
+        parts[name] = parts[name].replace(end.encode(), (added + end).encode())
+    return archive(parts)
 
 
 def deck() -> bytes:
