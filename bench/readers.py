@@ -100,11 +100,13 @@ def write(path: Path) -> None:
 
 
 def measure(path: Path) -> str:
-    """Some formats are read by a child process, whose peak is added to its parent's."""
+    """Some formats are read by a child process, while its parent holds the file and the text."""
     content = path.read_bytes()
+    waiting = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     text = read(content, filename=path.name, content_type=None).text
     used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-    peak = sum(each.ru_maxrss for each in used) // 1024
+    with_child = waiting + len(text.encode()) // 1024 + used[1].ru_maxrss
+    peak = max(used[0].ru_maxrss, with_child) // 1024
     seconds = sum(each.ru_utime + each.ru_stime for each in used)
     return (
         f"{path.suffix:6}{len(content) / MB:5.1f} MB {len(text):>12,} characters"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import orjson
 
-from tether.knowledge.readers.text import Read, Unreadable
+from tether.knowledge.readers.text import Read, Text, Unreadable
 from tether.plumbing.settings import MB
 
 MAX_CPU_SECONDS = 180
@@ -57,6 +57,13 @@ def read(format: str, content: bytes, ocr: bool) -> Read:
 
 
 def read_here(format: str, content: bytes, ocr: bool) -> Read:
+    """Without the caps."""
+    text = _text(format, content, ocr)
+    return text.titled(text.title)
+
+
+def _text(format: str, content: bytes, ocr: bool) -> Text:
+    """Left as UTF-8, since decoding it takes three times its size."""
     try:
         return _reader(format, content, ocr)
     except (Unreadable, ImportError):
@@ -68,7 +75,7 @@ def read_here(format: str, content: bytes, ocr: bool) -> Read:
         raise Unreadable(f"The file is damaged, or is not {name}. Export it again.") from None
 
 
-def _reader(format: str, content: bytes, ocr: bool) -> Read:
+def _reader(format: str, content: bytes, ocr: bool) -> Text:
     match format:
         case "pdf":
             from tether.knowledge.readers.pdf import read_pdf
@@ -99,10 +106,9 @@ def serve() -> None:
     _cap(resource.RLIMIT_CORE, 0)
     out = sys.stdout.buffer
     try:
-        found = read_here(sys.argv[1], sys.stdin.buffer.read(), "ocr" in sys.argv[2:])
+        found = _text(sys.argv[1], sys.stdin.buffer.read(), "ocr" in sys.argv[2:])
     except Unreadable as error:
         out.write(orjson.dumps({"reason": error.reason}) + b"\n")
     else:
-        out.write(orjson.dumps({"title": found.title, "warnings": found.warnings}) + b"\n")
-        for at in range(0, len(found.text), MB):
-            out.write(found.text[at : at + MB].encode())
+        out.write(orjson.dumps({"title": found.title, "warnings": [*found.warnings]}) + b"\n")
+        out.write(found.encoded)

@@ -3,7 +3,6 @@
 import email
 import email.policy
 import io
-from dataclasses import replace
 from email.message import MIMEPart
 from typing import TextIO
 
@@ -12,23 +11,25 @@ from tether.knowledge.readers.plain import read_plain
 from tether.knowledge.readers.text import Read, Text, decode, listed
 
 
-def read_eml(content: bytes) -> Read:
+def read_eml(content: bytes) -> Text:
     message = email.message_from_bytes(
         content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
     )
     # Only the HTML shows what is struck out, and which cells make a table.
     body = message.get_body(("html", "plain"))
     found = _read_body(body) if body else Read(None, "")
-    notes = Text()
+    text = Text()
+    text.add(found.text)
+    for warning in found.warnings:
+        text.warn(warning)
     unread = [
         part.get_filename() or part.get_content_type()
         for part in message.walk()
         if part is not body and (part.is_attachment() or _is_a_document(part))
     ]
     if unread:
-        notes.warn(f"Attachments were not read: {listed(unread)}. Upload them separately.")
-    head = notes.titled(str(message["subject"] or "") or found.title)
-    return replace(found, title=head.title, warnings=found.warnings + head.warnings)
+        text.warn(f"Attachments were not read: {listed(unread)}. Upload them separately.")
+    return text.finish(str(message["subject"] or "") or found.title)
 
 
 def _is_a_document(part: MIMEPart) -> bool:

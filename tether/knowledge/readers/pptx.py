@@ -11,7 +11,7 @@ from pptx.shapes.picture import Picture
 from tether.knowledge.readers import typeset
 from tether.knowledge.readers.flow import Flow, number
 from tether.knowledge.readers.table import Table, row_of
-from tether.knowledge.readers.text import HIDDEN, Read, listed
+from tether.knowledge.readers.text import HIDDEN, Text, listed
 from tether.knowledge.readers.typeset import Look
 
 LARGE_PICTURE = 0.4  # Of the slide.
@@ -19,7 +19,7 @@ LIST_STYLES = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter"}
 LIST_STYLES |= {"romanLc": "lowerRoman", "romanUc": "upperRoman"}
 
 
-def read_pptx(content: bytes) -> Read:
+def read_pptx(content: bytes) -> Text:
     deck, flow = Presentation(io.BytesIO(content)), Flow()
     large = LARGE_PICTURE * (deck.slide_width or 0) * (deck.slide_height or 0)
     hidden, noted, pictured = [], [], []
@@ -41,7 +41,7 @@ def read_pptx(content: bytes) -> Read:
     ):
         if places:
             flow.text.warn(f"{warning}: {listed(places)}.")
-    return flow.text.titled(flow.first_heading)
+    return flow.text.finish(flow.first_heading)
 
 
 def _read_shapes(flow: Flow, shapes: Iterable[Any], large: float) -> bool:

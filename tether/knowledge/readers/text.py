@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TextIO
+from typing import Self, TextIO
 
 from tether.plumbing.settings import MB
 
@@ -41,27 +41,32 @@ class Text:
     """Grows as UTF-8: one emoji would make every character of a `str` take four bytes."""
 
     def __init__(self) -> None:
-        self._encoded = bytearray()
-        self._warnings: dict[str, None] = {}
+        self.encoded = bytearray()
+        self.title: str | None = None
+        self.warnings: dict[str, None] = {}
 
     def warn(self, warning: str) -> None:
-        self._warnings[tidy(warning)] = None
+        self.warnings[tidy(warning)] = None
 
     def add(self, piece: str, end: str = "\n\n") -> None:
         for at in range(0, len(piece), BLOCK_CHARACTERS):
-            self._encoded += tidy(piece[at : at + BLOCK_CHARACTERS]).encode()
-        self._encoded += end.encode()
-        if len(self._encoded) > MAX_TEXT_BYTES:
+            self.encoded += tidy(piece[at : at + BLOCK_CHARACTERS]).encode()
+        self.encoded += end.encode()
+        if len(self.encoded) > MAX_TEXT_BYTES:
             raise too_much_text()
 
     def end_paragraph(self) -> None:
-        if not self._encoded.endswith(b"\n\n"):
-            self._encoded += b"\n"
+        if not self.encoded.endswith(b"\n\n"):
+            self.encoded += b"\n"
+
+    def finish(self, title: str | None) -> Self:
+        self.encoded = self.encoded.strip()
+        self.title = one_line([tidy(title or "")])[:MAX_TITLE_CHARACTERS] or None
+        return self
 
     def titled(self, title: str | None) -> Read:
-        self._encoded = self._encoded.strip()
-        title = one_line([tidy(title or "")])[:MAX_TITLE_CHARACTERS]
-        return Read(title or None, self._encoded.decode(), tuple(self._warnings))
+        self.finish(title)
+        return Read(self.title, self.encoded.decode(), tuple(self.warnings))
 
 
 def decode(content: bytes, encodings: Iterable[str] | None = ENCODINGS) -> TextIO:

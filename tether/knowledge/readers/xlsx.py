@@ -17,7 +17,7 @@ from tether.knowledge.readers import numbers, typeset
 from tether.knowledge.readers.cells import Cell, Row
 from tether.knowledge.readers.flow import number
 from tether.knowledge.readers.table import MAX_COLUMNS, Table
-from tether.knowledge.readers.text import HIDDEN, Read, Text, Unreadable, listed, one_line
+from tether.knowledge.readers.text import HIDDEN, Text, Unreadable, listed, one_line
 from tether.knowledge.readers.typeset import Look
 
 ON = ("1", "true")
@@ -27,7 +27,7 @@ UNCOMPUTED = (
 )
 
 
-def read_xlsx(content: bytes) -> Read:
+def read_xlsx(content: bytes) -> Text:
     book = openpyxl.load_workbook(
         io.BytesIO(content), read_only=True, data_only=True, keep_links=False, rich_text=True
     )
@@ -49,7 +49,7 @@ def read_xlsx(content: bytes) -> Read:
                     is_named = True
                 table.add(row)
             table.flush()
-    return text.titled(None)
+    return text.finish(None)
 
 
 class _Sheet:

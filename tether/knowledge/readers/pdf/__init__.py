@@ -12,7 +12,7 @@ from tether.knowledge.readers.pdf import annotations, limits
 from tether.knowledge.readers.pdf.layout import Layout
 from tether.knowledge.readers.pdf.ocr import Scanner
 from tether.knowledge.readers.pdf.page import Page
-from tether.knowledge.readers.text import HIDDEN, Read, Text, Unreadable, listed
+from tether.knowledge.readers.text import HIDDEN, Text, Unreadable, listed
 from tether.plumbing.settings import MB
 
 RECOGNISED = "These pages were read by OCR, which can mistake a figure, so check them: {}."
@@ -24,7 +24,7 @@ PICTURED = "Large pictures were not read, on pages: {}. If they hold text, add i
 GARBLED = "Some letters could not be read, since their font does not name them, on pages: {}."
 
 
-def read_pdf(content: bytes, ocr: bool) -> Read:
+def read_pdf(content: bytes, ocr: bool) -> Text:
     added = _check_and_annotate(content)
     if len(content) > MB:
         gc.collect()  # What pypdf has parsed refers to itself, and would stay beside PDFium's.
@@ -45,13 +45,12 @@ def read_pdf(content: bytes, ocr: bool) -> Read:
     for warning, numbers in pages.items():
         text.warn(warning.format(listed(numbers)))
     # The title in a PDF's properties is too often a template's or a file name to be of use.
-    found = text.titled(None)
-    if not found.text:
+    if not text.finish(None).encoded:
         raise Unreadable(
             "The PDF has no text that could be read, only images or blank pages, as a scan does."
             " Run text recognition (OCR) on it, or upload the original document."
         )
-    return found
+    return text
 
 
 def _complete(page: Page, drawn: pypdfium2.PdfPage, scanner: Scanner) -> str | None:
