@@ -68,7 +68,7 @@ def _page(response: Response, site: str) -> Finding:
     robots = {word.strip() for word in response.headers.get("x-robots-tag", "").lower().split(",")}
     links, canonical = [], None
     if media in HTML:
-        page, pointers = read_page(_text(response, charset))
+        page, pointers = read_page(_text(response, charset), response.url)
         robots |= pointers.robots
         base = urls.resolve(pointers.base, response.url) or response.url
         canonical = (
@@ -94,7 +94,7 @@ def _text(response: Response, charset: str | None) -> TextIO:
     if charset:
         with suppress(LookupError):
             return io.TextIOWrapper(io.BytesIO(response.body), charset, errors="replace")
-    return decode(response.body)
+    return decode(response.body, encodings=None)
 
 
 def _canonical(named: str | None, url: str) -> str | None:

@@ -28,7 +28,7 @@ function Upload({ replacing, close }) {
     close();
   }
   return html`<${Form} submit=${t("Upload")} run=${send}>
-    <${Field} label=${t("File")} hint="PDF, Word (.docx), HTML, Markdown, CSV, TXT" name="file" type="file" required />
+    <${Field} label=${t("File")} hint="PDF, DOCX, XLSX, PPTX, HTML, Markdown, CSV, TXT, EML" name="file" type="file" required />
     <${Field} label=${t("Title")} hint=${t("Optional. Answers name their sources by it.")} name="title" value=${replacing?.title} />
     <${Audience} value=${replacing?.audience} />
     ${sent !== null &&
