@@ -25,8 +25,8 @@ async def tour(tether, stack):
     host.on("/refund_order", {"note": MARKUP})
     host.on("/events", {})
     ok(await tenant.put("/v1/webhook", json={"url": host.url("/events")}))
-    # Refused, while no tool or document shares the markup's words.
-    await tenant.chat(f"Who won the world cup? {MARKUP}")
+    provider.script(say(""))  # A question to mend.
+    await tenant.chat(f"Where is my parcel? {MARKUP}")
     ruled = {
         "approval": "staff",
         "rules": [{"when": f'arguments.order_id == "not {MARKUP}"', "then": "deny"}],
