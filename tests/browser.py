@@ -11,7 +11,7 @@ from playwright.async_api import async_playwright, expect
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 375, "height": 740}
 PATIENCE_MS = 30_000
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 OFF_THE_NETWORK = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -1,5 +1,6 @@
 """Real Postgres and Temporal, one Tether on them, and a played provider and host."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -24,6 +25,12 @@ hypothesis_settings.load_profile("quick")
 # A developer's own settings must not reach the tests, least of all a key that costs money.
 for name in [name for name in os.environ if name.startswith(("TETHER_", "OPENAI_"))]:
     del os.environ[name]
+
+
+def pytest_collection_finish():
+    """As in Tether's own processes, the collector skips what was imported, and runs less often."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
