@@ -26,7 +26,7 @@ from dataclasses import dataclass
 
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from tests.peers import dialects
+from tests.peers import dialects, vendors
 from tests.peers.server import Received, Reset, serving
 
 DEFAULT_ANSWER = "Here is the answer."
@@ -184,6 +184,7 @@ class PlayedProvider:
         self._transcription_steps = deque()
         self.stored = {}  # Response id -> the ids of its calls. Clear it to lose every thread.
         self.respond = None
+        self.vendor = vendors.OpenAI()
         self._steps = deque()
         self._embedding_steps = deque()
 
@@ -202,6 +203,7 @@ class PlayedProvider:
         self.transcription_requests.clear()
         self._transcription_steps.clear()
         self.respond = None
+        self.vendor = vendors.OpenAI()
         self.requests.clear()
         self.embedding_requests.clear()
         self.stored.clear()
@@ -213,7 +215,7 @@ class PlayedProvider:
             return await self._embed(received.json)
         if received.path == "/v1/audio/transcriptions":
             return await self._transcribe(received)
-        if received.path not in ("/v1/responses", "/v1/chat/completions"):
+        if received.path.removeprefix(self.vendor.path) not in ("/responses", "/chat/completions"):
             return fail(404).instead
         request = ModelRequest(received)
         self.requests.append(request)
@@ -222,6 +224,8 @@ class PlayedProvider:
             return fail(400, code="previous_response_not_found").instead
         if objection := dialects.objection(request, self.stored.get(previous, [])):
             return fail(400, message=objection).instead
+        if refusal := self.vendor.refusal(request):
+            return refusal
 
         step = await self._next_step(request)
         if isinstance(step, Response):
@@ -236,15 +240,11 @@ class PlayedProvider:
         return await step if inspect.isawaitable(step) else step
 
     def _answer(self, request, step):
-        if request.api == "chat":
-            body = dialects.completion(request, step)
-            events = dialects.completion_events(request, body)
-        else:
-            body = dialects.response(request, step)
-            events = dialects.response_events(body)
-            if request.get("store", True):
-                self.stored[body["id"]] = [i["call_id"] for i in body["output"] if "call_id" in i]
+        body = self.vendor.body(request, step)
+        if request.api == "responses" and request.get("store", True):
+            self.stored[body["id"]] = [i["call_id"] for i in body["output"] if "call_id" in i]
         if request.get("stream"):
+            events = self.vendor.events(request, body)
             return StreamingResponse(_stream(events, step), media_type="text/event-stream")
         if step.stop == "broken":
             return StreamingResponse(_broken(json.dumps(body)), media_type="application/json")

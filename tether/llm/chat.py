@@ -1,19 +1,19 @@
 """The Chat Completions API."""
 
 import re
-from collections import defaultdict
-from typing import Any
 
+from tether.llm.chat_stream import DETAILS, REASONING_FIELDS, SIGNATURE, ChatStream, text_of
 from tether.llm.exchange import Call, Reply, Request, Round, Said
-from tether.llm.failures import EndedEarly, Failed
+from tether.llm.failures import Failed
+from tether.llm.schemas import declared
+from tether.llm.thoughts import without_thoughts
 from tether.llm.wire import Json, read_calls, read_usage
 
 _OPENAI_HOSTS = (".openai.com", ".azure.com")
 _OPENAI_MODEL = re.compile(r"(gpt-|o)\d")
 _GPT_VERSION = re.compile(r"gpt-(\d)(?:\.(\d+))?\b")
-# Servers that put a model's reasoning in one of these want it back during a tool loop.
-_REASONING_FIELDS = ("reasoning_content", "reasoning")
-_TEXT_FIELDS = ("content", "refusal", *_REASONING_FIELDS)
+# Gemini refuses a call that it did not sign, such as another model's, unless it carries this.
+_UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
 class Chat:
@@ -32,12 +32,14 @@ class Chat:
             "messages": [
                 {"role": "system", "content": request.instructions},
                 *({"role": said.role, "content": _content(said)} for said in request.said),
-                *(message for past in request.rounds for message in _replay(past)),
+                *(message for past in request.rounds for message in _replay(past, request.model)),
             ],
             "max_completion_tokens" if renamed else "max_tokens": request.max_output_tokens,
         }
         if request.functions:
-            body["tools"] = [{"type": "function", "function": vars(f)} for f in request.functions]
+            body["tools"] = [
+                {"type": "function", "function": declared(f)} for f in request.functions
+            ]
             if _refuses_tools_with_reasoning(request.model):
                 body["reasoning_effort"] = "none"
         if stream:
@@ -49,12 +51,14 @@ class Chat:
         if body.get("error"):
             raise Failed(body["error"], usage)
         choice = body["choices"][0]
-        message, finish = choice["message"], choice.get("finish_reason")
-        text = _text(message.get("content"))
+        finish = choice.get("finish_reason") or ""
+        is_filtered = finish.startswith(("content_filter", "refusal"))
+        message = (choice.get("message") or {}) if is_filtered else choice["message"]
+        text = without_thoughts(text_of(message.get("content")))
         if finish == "error":
             raise Failed(choice.get("error"), usage)
         # A reply that is cut short or refused ends the loop: its calls may be half written.
-        if message.get("refusal") or finish == "content_filter":
+        if message.get("refusal") or is_filtered:
             return Reply(text=message.get("refusal") or "", stop="refused", usage=usage)
         if finish == "length":
             return Reply(text=text, stop="exhausted", usage=usage)
@@ -62,67 +66,17 @@ class Chat:
         written = message.get("tool_calls") or []
         calls = read_calls((call.get("id"), call["function"]) for call in written)
         replay = _assistant(text, calls)
-        replay |= {field: message[field] for field in _REASONING_FIELDS if message.get(field)}
-        for ours, theirs in zip(replay.get("tool_calls", []), written, strict=True):
-            if signature := theirs.get("extra_content"):  # Gemini's signed reasoning.
-                ours["extra_content"] = signature
+        replay |= {key: message[key] for key in (*REASONING_FIELDS, DETAILS) if message.get(key)}
+        signatures = [call.get(SIGNATURE) for call in written]
+        if written and not any(signatures):  # One that came apart from the calls is the first's.
+            signatures[0] = message.get(SIGNATURE)
+        for ours, signature in zip(replay.get("tool_calls", []), signatures, strict=True):
+            if signature:
+                ours[SIGNATURE] = signature
         return Reply(text=text, calls=calls, usage=usage, replay=[replay])
 
-    def stream(self) -> "_Stream":
-        return _Stream()
-
-
-class _Stream:
-    def __init__(self) -> None:
-        self.finished = False
-        self.has_output = False
-        self._texts: dict[str, list[str]] = defaultdict(list)
-        self._calls: list[Json] = []
-        self._open_calls: dict[int | None, Json] = {}
-        self._finish: str | None = None
-        self._usage: Json | None = None
-
-    def feed(self, event: Json) -> str:
-        if event.get("error"):
-            raise Failed(event["error"])
-        self._usage = event.get("usage") or self._usage
-        if not event.get("choices"):
-            self.finished = bool(self._finish and self._usage)
-            return ""
-        choice = event["choices"][0]
-        self._finish = choice.get("finish_reason") or self._finish
-        delta = choice.get("delta") or {}
-        self.has_output = self.has_output or any(map(delta.get, (*_TEXT_FIELDS, "tool_calls")))
-        for field in _TEXT_FIELDS:
-            self._texts[field].append(_text(delta.get(field)))
-        for piece in delta.get("tool_calls") or []:
-            self._add_to_call(piece)
-        return self._texts["content"][-1] + self._texts["refusal"][-1]
-
-    def body(self) -> Json:
-        if not self._finish:
-            raise EndedEarly
-        message = {field: "".join(parts) for field, parts in self._texts.items()}
-        choice = {"message": message | {"tool_calls": self._calls}, "finish_reason": self._finish}
-        return {"choices": [choice], "usage": self._usage}
-
-    def _add_to_call(self, piece: Json) -> None:
-        function = piece.get("function") or {}
-        call = self._open_calls.get(piece.get("index"))
-        # Some servers give every call the same index, or none: then a name starts the next one.
-        if call is None or (function.get("name") and not _continues(call, piece)):
-            call = piece | {"function": {"name": "", "arguments": ""}}
-            self._open_calls[piece.get("index")] = call
-            self._calls.append(call)
-        call["function"]["name"] = function.get("name") or call["function"]["name"]
-        arguments = function.get("arguments") or ""
-        if isinstance(arguments, str):
-            arguments = call["function"]["arguments"] + arguments
-        call["function"]["arguments"] = arguments
-
-
-def _continues(call: Json, piece: Json) -> bool:
-    return not call["function"]["name"] or bool(call.get("id") and call["id"] == piece.get("id"))
+    def stream(self) -> ChatStream:
+        return ChatStream()
 
 
 def _refuses_tools_with_reasoning(model: str) -> bool:
@@ -135,11 +89,11 @@ def _content(said: Said) -> str | list[Json]:
     return [{"type": "text", "text": said.text}, *photos] if photos else said.text
 
 
-def _replay(past: Round) -> list[Json]:
+def _replay(past: Round, model: str) -> list[Json]:
     reply = past.reply
     is_ours = reply.replay and not any("type" in item for item in reply.replay)
     return [
-        *(reply.replay if is_ours else [_assistant(reply.text, reply.calls)]),
+        *(reply.replay if is_ours else [_adopted(reply, model)]),
         *(
             {"role": "tool", "tool_call_id": call.id, "content": result}
             for call, result in zip(reply.calls, past.results, strict=True)
@@ -159,7 +113,8 @@ def _assistant(text: str, calls: list[Call]) -> Json:
     return message
 
 
-def _text(content: Any) -> str:
-    if isinstance(content, str):
-        return content
-    return "".join(part["text"] for part in content or [] if part["type"] == "text")
+def _adopted(reply: Reply, model: str) -> Json:
+    message = _assistant(reply.text, reply.calls)
+    if reply.calls and "gemini" in model:
+        message["tool_calls"][0][SIGNATURE] = _UNSIGNED
+    return message

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Literal
+from typing import Any, Literal
 
 import aiohttp
 import httpx2
@@ -15,11 +15,24 @@ import openai
 from tether.llm.exchange import Usage
 
 Kind = Literal[
-    "unavailable", "billing", "denied", "too_long", "thread_lost", "late_system", "rejected"
+    "unavailable",
+    "billing",
+    "denied",
+    "too_long",
+    "thread_lost",
+    "late_system",
+    "against_policy",
+    "rejected",
 ]
 
-# Only OpenAI has a code for this. The other wordings are vLLM's, llama.cpp's and Anthropic's.
-_TOO_LONG = re.compile(r"context[ _](length|window|size)|maximum model length|prompt is too long")
+# Only OpenAI has a code for this. The others are vLLM, llama.cpp, Anthropic and Gemini.
+_TOO_LONG = re.compile(
+    r"context[ _](length|window|size)|maximum model length|prompt is too long|input token count"
+)
+# Anthropic and Gemini say these with a 400. An error may quote the prompt, though not at its start.
+_NO_CREDIT = re.compile(r"your credit balance|you have reached your specified .*limit")
+_BAD_KEY = re.compile(r"api key (not valid|expired)|please pass a valid api key")
+_POLICY_CODE = re.compile(r"policy|content_filter|moderation")
 # Some chat templates take a system message only at the start.
 _LATE_SYSTEM = re.compile(r"system (message|role)|roles must alternate|role .system")
 # A ValueError is a key that cannot go in a header.
@@ -96,12 +109,29 @@ def _origin(failure: BaseException) -> BaseException:
     return _origin(failure.__cause__) if is_wrapper and failure.__cause__ else failure
 
 
+def fields_of(error: object) -> dict[str, Any]:
+    match error:
+        case [{"error": inner}]:  # Gemini's comes in a list.
+            return fields_of(inner)
+        case dict():
+            return error
+    return {"message": error}
+
+
 def _kind(status: int | None, error: object) -> Kind:
-    fields = error if isinstance(error, dict) else {"message": error}
+    fields = fields_of(error)
+    if status is None and isinstance(fields.get("code"), int):  # OpenRouter's, inside a 200.
+        status = fields["code"]
     labels = {str(fields.get("type")), str(fields.get("code"))}
-    words = " ".join(str(fields.get(key)) for key in ("type", "code", "param", "message")).lower()
-    if "insufficient_quota" in labels or status == 402:
+    message = str(fields.get("message")).lower()
+    words = " ".join([*labels, str(fields.get("param")), message]).lower()
+    is_billing = any(name == "insufficient_quota" or "billing" in name for name in labels)
+    if is_billing or status == 402 or _NO_CREDIT.match(message):
         return "billing"
+    if _BAD_KEY.match(message):
+        return "denied"
+    if any(map(_POLICY_CODE.search, labels)) or (status == 403 and "flagged" in message):
+        return "against_policy"
     if _LATE_SYSTEM.search(words):
         return "late_system"
     if status is not None and (status in (408, 409, 429) or status >= 500):

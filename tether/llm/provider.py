@@ -14,6 +14,7 @@ import openai
 
 from tether.llm.chat import Chat
 from tether.llm.client import http_client
+from tether.llm.concessions import Concessions
 from tether.llm.exchange import Reply, Request, Usage
 from tether.llm.failures import FAILURES, Failed, Garbled, ProviderError, classify, reading
 from tether.llm.responses import Responses
@@ -45,6 +46,7 @@ class Provider:
         self._api: Api = (
             Chat(self._client.base_url.host) if settings.model_api == "chat" else Responses()
         )
+        self._concessions = Concessions()
 
     async def aclose(self) -> None:
         await self._client.close()
@@ -72,7 +74,7 @@ class Provider:
         self, request: Request, timeout: float, stream: Stream, on_text: OnText | None
     ) -> Reply:
         sent = self._api.write(request, stream=on_text is not None) | self._sampling
-        async with aclosing(await self._post(self._api.path, sent, timeout)) as response:
+        async with aclosing(await self._ask(sent, timeout)) as response:
             is_stream = "text/event-stream" in response.headers.get("content-type", "")
             body = await (self._gather(response, stream, on_text) if is_stream else _json(response))
         with reading():
@@ -80,6 +82,15 @@ class Provider:
         if on_text and reply.text and not is_stream:  # The server cannot stream.
             on_text(reply.text)
         return reply
+
+    async def _ask(self, body: Json, timeout: float) -> httpx2.Response:
+        while True:
+            sent = self._concessions.apply(body)
+            try:
+                return await self._post(self._api.path, sent, timeout)
+            except openai.BadRequestError as refusal:
+                if not self._concessions.learn(sent, refusal.body):
+                    raise
 
     async def _gather(
         self, response: httpx2.Response, stream: Stream, on_text: OnText | None

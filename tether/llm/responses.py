@@ -2,7 +2,11 @@
 
 from tether.llm.exchange import Reply, Request, Round, Said
 from tether.llm.failures import EndedEarly, Failed
+from tether.llm.schemas import declared
+from tether.llm.thoughts import Thoughts, without_thoughts
 from tether.llm.wire import Json, read_calls, read_usage
+
+_ENCRYPTED = "encrypted_content"
 
 
 class Responses:
@@ -19,9 +23,11 @@ class Responses:
         if request.functions:
             # Tenants' schemas seldom meet the strict rules, and Tether validates arguments itself.
             body["tools"] = [
-                {"type": "function", **vars(function), "strict": False}
+                {"type": "function", **declared(function), "strict": False}
                 for function in request.functions
             ]
+        if not request.store:  # Azure gives the reasoning to replay only when asked.
+            body["include"] = ["reasoning.encrypted_content"]
         if request.previous_response_id:
             body["previous_response_id"] = request.previous_response_id
         if stream:
@@ -33,7 +39,8 @@ class Responses:
         if body.get("error") or body.get("status") in ("failed", "cancelled"):
             raise Failed(body.get("error"), usage)
         items = body["output"]
-        text, refusal = _said(items, "output_text", "text"), _said(items, "refusal", "refusal")
+        text = without_thoughts(_said(items, "output_text", "text"))
+        refusal = _said(items, "refusal", "refusal")
         # A reply that is cut short or refused ends the loop: its calls may be half written.
         if refusal or (body.get("incomplete_details") or {}).get("reason") == "content_filter":
             return Reply(text=refusal, stop="refused", usage=usage)
@@ -49,7 +56,7 @@ class Responses:
             calls=calls,
             usage=usage,
             response_id=body.get("id") if request.store else None,
-            replay=[{k: v for k, v in item.items() if v is not None} for item in items],
+            replay=_replayable(items, request),
         )
 
     def stream(self) -> "_Stream":
@@ -65,6 +72,7 @@ class _Stream:
         self._in_commentary = False
         self._has_spoken = False
         self._gap = ""
+        self._thoughts = Thoughts()
 
     def feed(self, event: Json) -> str:
         self.has_output |= "delta" in event or "item" in event
@@ -73,7 +81,7 @@ class _Stream:
                 if not self._in_commentary:
                     text: str = self._gap + event["delta"]
                     self._has_spoken, self._gap = True, ""
-                    return text
+                    return self._thoughts.drop(text)
             case "response.output_item.added":
                 self._in_commentary = event["item"].get("phase") == "commentary"
                 self._gap = "\n\n" if self._has_spoken else ""
@@ -89,11 +97,32 @@ class _Stream:
     def body(self) -> Json:
         if not self.finished:
             raise EndedEarly
-        # Finished items carry the encrypted reasoning, but one that was cut short never finishes.
+        # An item that was cut short never finishes, and is only listed. Encrypted reasoning
+        # comes with the finished item from OpenAI, and from Azure may come only in the list.
         listed = self._response.get("output") or []
+        items = listed if len(listed) > len(self._items) else self._items
+        secrets = {i.get("id"): i[_ENCRYPTED] for i in listed + self._items if i.get(_ENCRYPTED)}
         return self._response | {
-            "output": listed if len(listed) > len(self._items) else self._items
+            "output": [
+                item | {_ENCRYPTED: secrets.get(item.get("id"))} if _is_reasoning(item) else item
+                for item in items
+            ]
         }
+
+
+def _is_reasoning(item: Json) -> bool:
+    return bool(item["type"] == "reasoning")
+
+
+def _replayable(items: list[Json], request: Request) -> list[Json]:
+    """Reasoning that is neither stored nor given is refused, and so are the ids tied to it."""
+    kept = [
+        item
+        for item in items
+        if not _is_reasoning(item) or request.store or item.get(_ENCRYPTED) or item.get("content")
+    ]
+    left_out = "id" if len(kept) < len(items) else None
+    return [{k: v for k, v in item.items() if v is not None and k != left_out} for item in kept]
 
 
 def _input(request: Request) -> list[Json]:

@@ -76,9 +76,11 @@ def read_usage(body: Json, input_key: str, output_key: str) -> Usage | None:
     with suppress(LookupError, TypeError, ValueError, AttributeError):
         counts = body["usage"]
         details = counts.get(f"{input_key}_details") or {}
+        # Gemini bills its thinking as output, but counts it only in the total.
+        beyond_input = (counts.get("total_tokens") or 0) - counts[input_key]
         usage = Usage(
             input_tokens=counts[input_key],
-            output_tokens=counts.get(output_key) or 0,
+            output_tokens=max(counts.get(output_key) or 0, beyond_input),
             cached_tokens=details.get("cached_tokens") or 0,
             cache_write_tokens=details.get("cache_write_tokens") or 0,
         )

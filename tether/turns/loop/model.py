@@ -119,7 +119,7 @@ class Model:
 
 
 def _give_up_or_retry(error: ProviderError, step: ModelCall) -> Replied:
-    if error.kind in ("too_long", "thread_lost", "late_system", "rejected"):
+    if error.kind in ("too_long", "thread_lost", "late_system", "against_policy", "rejected"):
         return Replied(outcome="no_answer")
     left = step.seconds_left() - tools.RETRY_SECONDS
     if error.kind == "unavailable":

@@ -53,7 +53,9 @@ def with_one_system_message(request: Request) -> Request:
 
 def to_try(turn: OpenTurn, request: Request, settings: Settings) -> Iterator[tuple[Request, int]]:
     """In order, each with the tokens of its thread that are billed again."""
-    limit = window.size(settings.model_context_tokens, request.max_output_tokens)
+    ceiling = window.output_tokens(settings.model_context_tokens, request.max_output_tokens)
+    request = replace(request, max_output_tokens=ceiling)
+    limit = window.size(settings.model_context_tokens, ceiling)
     thread = turn.need(UNDERSTANDING, Understanding).thread
     if request.store and thread and SENT_BACK not in turn.scratch:
         news = replace(
@@ -64,10 +66,8 @@ def to_try(turn: OpenTurn, request: Request, settings: Settings) -> Iterator[tup
     fitted = window.fit(request, limit)
     yield fitted, 0
     for _ in range(SHRINKINGS):
-        smaller = window.fit(request, sizes.of_request(fitted) // 2)
-        if smaller == fitted:
-            return
-        yield (fitted := smaller), 0
+        fitted = window.halved(fitted)
+        yield fitted, 0
 
 
 def unknown_in(answer: str, turn: OpenTurn) -> Unknown:

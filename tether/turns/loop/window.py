@@ -7,14 +7,20 @@ from tether.llm.exchange import Request
 
 # Prose takes three or four bytes a token; digits and identifiers can take as few as this.
 BYTES_PER_TOKEN = 2
+OUTPUT_SHARE = 0.25  # Of the window, at most.
 HISTORY_SHARE = 0.25  # Of the room, when the tool results could fill it all.
 SHORTEST_RESULT = 200
 CUT = " [cut: the rest did not fit]"
 
 
+def output_tokens(context_tokens: int, ceiling: int) -> int:
+    """The window holds the reply too, and vLLM refuses a ceiling that leaves the prompt no room."""
+    return min(ceiling, int(context_tokens * OUTPUT_SHARE))
+
+
 def size(context_tokens: int, output_tokens: int) -> int:
     """The bytes that a request may have."""
-    return BYTES_PER_TOKEN * max(context_tokens - output_tokens, context_tokens // 2)
+    return BYTES_PER_TOKEN * (context_tokens - output_tokens)
 
 
 def fit(request: Request, limit: int) -> Request:
@@ -37,6 +43,12 @@ def fit(request: Request, limit: int) -> Request:
             replace(r, results=[_cut(each, longest) for each in r.results]) for r in request.rounds
         ],
     )
+
+
+def halved(request: Request) -> Request:
+    """For a window that proves smaller than its setting."""
+    smaller = fit(request, sizes.of_request(request) // 2)
+    return replace(smaller, max_output_tokens=request.max_output_tokens // 2)
 
 
 def _level(lengths: list[int], room: int) -> int:
