@@ -4,6 +4,7 @@ import pytest
 
 from tests.peers.provider import call, say
 from tests.product import Held, eventually, ok, refusal, server_events
+from tether.turns.account import commit
 
 QUESTION = "Where is my order 1042?"
 
@@ -64,6 +65,20 @@ async def test_taking_over_drops_the_draft_and_what_it_staged(shop, provider):
     assert len(provider.requests) == 2
     said = [m["text"] for m in ok(await shop.get("/v1/conversations/s"))["messages"]]
     assert said == ["Refund order 1042", "We will reply today.", QUESTION]
+
+
+async def test_a_message_that_a_release_overtakes_is_promised_no_person(shop, monkeypatch):
+    customer, staff, close = shop.customer(), shop.staff(), commit.close
+    await customer.chat("I want to talk to a human", "s")
+
+    async def release_first(*arguments):
+        ok(await staff.post("/v1/conversations/s/release"))
+        return await close(*arguments)
+
+    monkeypatch.setattr(commit, "close", release_first)
+
+    assert (await customer.chat("1044", "s"))["text"] == ""
+    assert ok(await staff.get("/v1/conversations/s"))["messages"][-1]["text"] == "1044"
 
 
 async def test_after_release_the_assistant_answers_and_knows_what_staff_said(shop, provider):

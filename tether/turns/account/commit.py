@@ -124,7 +124,10 @@ async def _store(
     row, body = turn.row, answer.model_dump(mode="json")
     # If staff already had the conversation, the answer only says so, and is not kept as a message.
     # A chat hears of nothing else, so there a warning of danger is kept all the same.
-    if not conversation.handed_off_at or (conversation.chat_id and understanding.route.danger):
+    is_kept = not conversation.handed_off_at or (
+        conversation.chat_id and understanding.route.danger
+    )
+    if is_kept and answer.blocks:
         await messages.add(
             tx,
             conversation,

@@ -132,5 +132,7 @@ class Effects:
         await handoff.wait_for_opening(tx, conversation)
         for message in await messages.of_turn(tx, conversation.id, turn.id):
             await messages.relay(tx, conversation, message)
-        is_attended = await handoff.has_staff_spoken(tx, conversation)
+        # Staff may have released the conversation since this turn was stopped for them.
+        is_released = not is_asked_for and not conversation.handed_off_at
+        is_attended = is_released or await handoff.has_staff_spoken(tx, conversation)
         return Wording("handoff", warning if is_attended else [*warning, receipt])
