@@ -18,11 +18,12 @@ MOST_CASES_SHOWN = 3
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--turns", type=int, default=1000, help="each yes and no comes on top")
+parser.add_argument("--between", type=int, default=35, help="the most turns between two blows")
 parser.add_argument("--keep", type=Path, help="a folder in which to leave data and logs")
 flags = parser.parse_args()
 
 with workspace(flags.keep) as folder:
-    record = uvloop.run(run(folder, flags.seed, flags.turns))
+    record = uvloop.run(run(folder, flags.seed, flags.turns, flags.between))
 
 print(f"\nWhat happened with seed {flags.seed}")
 for name, count in sorted(verdict.happenings(record).items()):

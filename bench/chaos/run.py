@@ -23,7 +23,6 @@ from tests.peers.provider import played_provider
 from tests.peers.telegram import played_telegram
 
 AT_ONCE = 32
-MOST_TURNS_BETWEEN_BLOWS = 35
 AIMING_SECONDS = 3
 KILLING_SECONDS = 0.5
 SETTLING_SECONDS = 90
@@ -41,7 +40,7 @@ LEFTOVERS = {
 }
 
 
-async def run(folder: Path, seed: int, turns: int) -> Record:
+async def run(folder: Path, seed: int, turns: int, most_between_blows: int) -> Record:
     record = script.write(seed, turns)
     outside = Outside(seed, record)
     async with AsyncExitStack() as running:
@@ -58,7 +57,7 @@ async def run(folder: Path, seed: int, turns: int) -> Record:
         messenger = Messenger(seed, record, await running.enter_async_context(played_telegram()))
         await messenger.connect(deployed, http, provider, host)
 
-        await _storm(seed, customers, messenger, target, outside, record)
+        await _storm(seed, most_between_blows, customers, messenger, target, outside, record)
         record.leftovers = await _leftovers(deployed)
         await _read_ledger(deployed, record)
         target.check()
@@ -98,6 +97,7 @@ def _rules(shop: Shop) -> dict[str, object]:
 
 async def _storm(
     seed: int,
+    most_between_blows: int,
     customers: list[Customer],
     messenger: Messenger,
     target: Target,
@@ -105,7 +105,7 @@ async def _storm(
     record: Record,
 ) -> None:
     """Blows fall at fixed places among the errands, so a fast machine escapes none of them."""
-    between = min(MOST_TURNS_BETWEEN_BLOWS, max(len(customers) // (len(BLOWS) + 1), 1))
+    between = min(most_between_blows, max(len(customers) // (len(BLOWS) + 1), 1))
     blows = script.dealt(f"{seed} blows", list(BLOWS))
     aims = script.dealt(f"{seed} aims", ["provider", "write"])
     slots, one_blow = asyncio.Semaphore(AT_ONCE), asyncio.Lock()

@@ -22,7 +22,7 @@ from bench.chaos.script import (
 
 @pytest.mark.timeout(600)
 async def test_no_promise_is_broken_by_faults(tmp_path):
-    record = await run(tmp_path, seed=1, turns=100)
+    record = await run(tmp_path, seed=1, turns=100, most_between_blows=35)
 
     assert {name: cases for name, cases in verdict.broken(record).items() if cases} == {}
     assert verdict.missing(record) == []
@@ -125,7 +125,7 @@ def test_totals_are_judged_too():
 
 
 def test_a_run_in_which_nothing_happened_proves_nothing():
-    record = script.write(seed=1, turns=100)
+    record = script.write(seed=1, turns=100, most_between_blows=35)
 
     assert not any(verdict.broken(record).values())
     assert {"Postgres crashed", "enough answers from the model"} <= {*verdict.missing(record)}
