@@ -1,6 +1,6 @@
 """The tenant's webhook, and the log of what was sent to it."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from uuid import UUID
 
 import orjson
@@ -20,7 +20,11 @@ router = APIRouter(prefix="/v1", tags=["events"])
 
 class NewWebhook(Shape):
     url: str = Field(max_length=2000)
-    failing_since: datetime | None = None  # Ignored, so that what GET answers can be PUT back.
+    # Ignored, so that what GET answers can be PUT back.
+    failing_since: datetime | None = None
+    paused_until: datetime | None = None
+    disabled_at: datetime | None = None
+    disabled_reason: str | None = None
 
 
 def _view(event: Event) -> dict[str, object]:
@@ -39,7 +43,14 @@ def _view(event: Event) -> dict[str, object]:
 async def read_webhook(caller: MayManage, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         found = await webhook.get(tx)
-    return {"url": found and found.url, "failing_since": found and found.failing_since}
+    paused_until = found.paused_until if found else None
+    return {
+        "url": found and found.url,
+        "failing_since": found and found.failing_since,
+        "paused_until": paused_until if paused_until and paused_until > datetime.now(UTC) else None,
+        "disabled_at": found and found.disabled_at,
+        "disabled_reason": webhook.GONE if found and found.disabled_at else None,
+    }
 
 
 @router.put("/webhook")
@@ -87,6 +98,6 @@ async def read_event(event_id: UUID, caller: MayManage, services: Shared) -> dic
 async def redeliver_event(event_id: UUID, caller: MayManage, services: Shared) -> dict[str, object]:
     async with services.db.tenant(caller.tenant.id) as tx:
         event = await log.requeue(tx, event_id)
-        await webhook.require(tx)
+        await webhook.require_enabled(tx)
         await audit.record(tx, caller.actor, "event.redelivered", event.id)
     return _view(event)

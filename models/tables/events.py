@@ -23,6 +23,8 @@ class Webhook(SQLModel, table=True):
     tenant_id: UUID = tenant_key()
     url: str
     failing_since: datetime | None = None  # Of the first failure since the last success.
+    paused_until: datetime | None = None  # The host is overloaded, or has asked for a wait.
+    disabled_at: datetime | None = None  # When the host answered 410.
 
 
 class Event(Outgoing, table=True):

@@ -2,6 +2,7 @@ from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy import UniqueConstraint
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field, SQLModel
 
 from models.tables.base import TenantRow, created, tenant_key
@@ -26,5 +27,10 @@ class StoredCredential(TenantRow, table=True):
 
     url: str
     type: str
-    header: str
+    header: str | None = None  # The one that it is sent in.
+    settings: dict[str, str] | None = Field(default=None, sa_type=JSONB)  # What is no secret.
     sealed: bytes
+    # An OAuth client's token, sealed too, and the lease of the call that is fetching the next.
+    token: bytes | None = None
+    token_until: datetime | None = None
+    renewing_until: datetime | None = None

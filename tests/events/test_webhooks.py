@@ -11,32 +11,12 @@ from models.tables.events import Event
 from models.tables.spend import Meter
 from tests.peers.host import reset
 from tests.product import eventually, ok, refusal
-from tether.events import log, webhook
+from tether.events import log, pace
 from tether.events.log import sweep
 from tether.plumbing import outbox
 from tether.spend import thresholds
 from tether.tenancy import tenants
 from tether.tenancy.plans import limits_of
-
-
-@pytest.fixture
-async def hook(tenant, host):
-    """The path of the tenant's webhook, which no other test's retries can reach."""
-    path = f"/{uuid4()}"
-    host.on(path, {})
-    ok(await tenant.put("/v1/webhook", json={"url": host.url(path)}))
-    yield path
-    ok(await tenant.delete("/v1/webhook"))
-
-
-@pytest.fixture
-def record(tether):
-    async def record(tenant, data=None, times=1, **options):
-        async with tether.services.db.tenant(tenant.id) as tx:
-            for _ in range(times):
-                await log.record(tx, "turn.completed", data or {}, **options)
-
-    return record
 
 
 async def events(tenant, **params):
@@ -117,7 +97,7 @@ async def test_an_event_that_failed_for_good_can_be_redelivered(tenant, host, ho
     await sql.execute(
         "update events set tries = $2, due_at = now() where tenant_id = $1",
         tenant.id,
-        len(webhook.RETRY_SECONDS),
+        len(pace.RETRY_SECONDS),
     )
     event = await attempted(tenant, 2)
     assert (event["status"], event["next_attempt_at"]) == ("failed", None)

@@ -1,12 +1,16 @@
 """The one client for tenants' URLs: tools, context, crawls, MCP servers and webhooks."""
 
 import asyncio
+import re
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from ipaddress import ip_address
+from urllib.parse import quote, unquote, unquote_plus, urlencode
 
 import httpcore2
 import httpx2
@@ -79,6 +83,18 @@ class Response:
         except (LookupError, ValueError):
             return self.body.decode("utf-8", "replace")
 
+    @property
+    def retry_after(self) -> float | None:
+        """The seconds that `Retry-After` asks for, as a number or as a date."""
+        asked = self.headers.get("retry-after", "").strip()
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
+            return float(asked)
+        try:
+            when = parsedate_to_datetime(asked)
+        except (ValueError, OverflowError):
+            return None
+        return max(0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+
 
 class Http:
     """Keeps no cookies, ignores proxy variables and never retries."""
@@ -95,6 +111,7 @@ class Http:
         url: str,
         *,
         headers: Mapping[str, str] | None = None,
+        keys: Mapping[str, str] | None = None,
         content: bytes | None = None,
         timeout: float,
         max_bytes: int,
@@ -105,8 +122,11 @@ class Http:
 
         `fresh` is for a write that gets one attempt: a kept connection may die just as it is
         reused, which would leave the outcome unknown.
+
+        `keys` are secret parameters of the query. They join it on the wire alone, and like the
+        headers they do not follow a redirect to another origin.
         """
-        transport = _Guarded(self._connections, max_bytes)
+        transport = _Guarded(self._connections, max_bytes, keys)
         extensions = {"timeout": connect_timeout(timeout).as_dict(), FRESH: fresh}
         try:
             sent = httpx2.Headers(_DEFAULT_HEADERS, encoding="utf-8")
@@ -122,7 +142,10 @@ class Http:
                             return Response(
                                 answer.status_code, answer.headers, body, str(request.url)
                             )
-                    request = _redirected(request, answer)
+                    origin, request = request.url.origin, _redirected(request, answer)
+                    request.url = _without_keys(request.url, keys or {})
+                    if request.url.origin != origin:
+                        transport = _Guarded(self._connections, max_bytes)
         except (httpx2.ConnectError, httpx2.ConnectTimeout):
             raise Unreachable from None
         except httpx2.LocalProtocolError:
@@ -134,14 +157,20 @@ class Http:
         raise Blocked(f"The host redirected more than {MAX_REDIRECTS} times.")
 
     def client(
-        self, *, headers: Mapping[str, str] | None = None, timeout: float, max_bytes: int
+        self,
+        *,
+        headers: Mapping[str, str] | None = None,
+        keys: Mapping[str, str] | None = None,
+        timeout: float,
+        max_bytes: int,
     ) -> httpx2.AsyncClient:
         """For an SDK that brings its own requests. It raises Blocked, Oversized or httpx2's errors.
 
-        Here `timeout` bounds each wait, so put a deadline around the whole session.
+        Here `timeout` bounds each wait, so put a deadline around the whole session. Every request
+        gets `headers` and `keys`, so keep the SDK to one origin.
         """
         return httpx2.AsyncClient(
-            transport=_Guarded(self._connections, max_bytes),
+            transport=_Guarded(self._connections, max_bytes, keys),
             headers={**_DEFAULT_HEADERS, **{k.lower(): v for k, v in (headers or {}).items()}},
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
             timeout=timeout,
@@ -190,14 +219,54 @@ def _redirected(request: httpx2.Request, answer: httpx2.Response) -> httpx2.Requ
     )
 
 
+def _with_keys(url: httpx2.URL, keys: Mapping[str, str]) -> httpx2.URL:
+    """Each takes the place of any parameter of its name. The others stay as they were written."""
+    names = {name.lower() for name in keys}
+    kept = [pair for pair in _pairs(url) if unquote(pair.partition("=")[0]).lower() not in names]
+    return _with_pairs(url, [*kept, urlencode(keys, quote_via=quote)])
+
+
+def _without_keys(url: httpx2.URL, keys: Mapping[str, str]) -> httpx2.URL:
+    """A redirect often repeats the query, or the whole URL as one parameter."""
+
+    def holds_key(pair: str) -> bool:
+        readings = (pair, unquote(pair), unquote_plus(pair), unquote(unquote(pair)))
+        return any(f"{name}={key}" in text for name, key in keys.items() for text in readings)
+
+    kept = [pair for pair in _pairs(url) if not holds_key(pair)]
+    return url if kept == _pairs(url) else _with_pairs(url, kept)
+
+
+def _pairs(url: httpx2.URL) -> list[str]:
+    return [pair for pair in url.query.decode().split("&") if pair]
+
+
+def _with_pairs(url: httpx2.URL, pairs: list[str]) -> httpx2.URL:
+    try:
+        return url.copy_with(query="&".join(pairs).encode() or None)
+    except httpx2.InvalidURL:
+        raise Blocked("The URL is too long.") from None
+
+
 class _Guarded(httpx2.AsyncBaseTransport):
     """Decodes bodies itself, so that the cap counts what a compressed one grows to."""
 
-    def __init__(self, connections: Connections, max_bytes: int) -> None:
+    def __init__(
+        self, connections: Connections, max_bytes: int, keys: Mapping[str, str] | None = None
+    ) -> None:
         self._connections = connections
         self._max_bytes = max_bytes
+        self._keys = keys
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        if self._keys:  # In a request of its own, since the caller's may be logged.
+            request = httpx2.Request(
+                request.method,
+                _with_keys(request.url, self._keys),
+                headers=request.headers,
+                stream=request.stream,
+                extensions=request.extensions,
+            )
         encoded = await self._connections.handle_async_request(request)
         headers = encoded.headers.copy()
         if headers.pop("content-encoding", None):
