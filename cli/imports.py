@@ -6,14 +6,13 @@ from urllib.parse import urljoin
 
 import typer
 
+from cli import credentials
 from cli.client import AsJson, Client, Json, Key, Refused, Url, listed, read_file
 from cli.failure import MISUSED, Failure
 from cli.output import note, say, say_json, table, warn
 
 FETCH_SECONDS = 30
 LARGEST_DOCUMENT = 100 * 2**20  # Past any upload limit; it stops an endless download.
-
-CREDENTIAL = "The API's credential, which Tether stores encrypted"
 
 
 def import_tools(
@@ -32,13 +31,16 @@ def import_tools(
         list[str] | None, typer.Option(help="MCP tools that only read. The others are writes.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show, and change nothing.")] = False,
-    bearer: Annotated[str | None, typer.Option(metavar="TOKEN", rich_help_panel=CREDENTIAL)] = None,
-    header: Annotated[
-        str | None, typer.Option(metavar="NAME:VALUE", rich_help_panel=CREDENTIAL)
-    ] = None,
-    basic: Annotated[
-        str | None, typer.Option(metavar="USER:PASSWORD", rich_help_panel=CREDENTIAL)
-    ] = None,
+    bearer: credentials.Bearer = None,
+    header: credentials.Header = None,
+    query: credentials.Query = None,
+    basic: credentials.Basic = None,
+    client_id: credentials.ClientId = None,
+    client_secret: credentials.ClientSecret = None,
+    token_url: credentials.TokenUrl = None,
+    scope: credentials.Scope = None,
+    audience: credentials.Audience = None,
+    resource: credentials.Resource = None,
     key: Key = None,
     url: Url = None,
     as_json: AsJson = False,
@@ -49,49 +51,46 @@ def import_tools(
     """
     if (mcp and (base_url or tag)) or (read and not mcp):
         raise Failure("--base-url and --tag are for OpenAPI, and --read is for --mcp.", MISUSED)
-    credential, client = _credential(bearer, header, basic), Client(key, url)
+    credential = credentials.read(
+        *(bearer, header, query, basic),
+        client_id=client_id,
+        client_secret=client_secret,
+        token_url=token_url,
+        scope=scope,
+        audience=audience,
+        resource=resource,
+    )
+    client = Client(key, url)
     if mcp:
+        credential = credential and credentials.completed(credential, [])
         server = {"url": source, "read": listed(read or []), "operations": operation or []}
         server_and_options = server | {"credential": credential, "dry_run": dry_run}
         report = client.request("POST", "/v1/tools/import/mcp", json=server_and_options)
     else:
-        query = {"base_url": base_url, "tag": tag, "operation": operation, "dry_run": dry_run}
-        query = {name: value for name, value in query.items() if value}
-        report = _import_openapi(client, source, query, credential)
+        options = {"base_url": base_url, "tag": tag, "operation": operation, "dry_run": dry_run}
+        options = {name: value for name, value in options.items() if value}
+        report = _import_openapi(client, source, options, credential)
     (say_json if as_json else _show)(report)
     if not report["tools"]:
         raise Failure("No operation became a tool. Mend what was skipped, or widen the filter.")
 
 
-def _credential(bearer: str | None, header: str | None, basic: str | None) -> Json | None:
-    given = []
-    if bearer is not None:
-        given.append({"type": "bearer", "token": bearer})
-    if header is not None:
-        name, _, value = header.partition(":")
-        given.append({"type": "header", "name": name.strip(), "value": value.strip()})
-    if basic is not None:
-        username, _, password = basic.partition(":")
-        given.append({"type": "basic", "username": username, "password": password})
-    if len(given) > 1:
-        raise Failure("Give one of --bearer, --header and --basic.", MISUSED)
-    return given[0] if given else None
-
-
-def _import_openapi(client: Client, source: str, query: Json, credential: Json | None) -> Json:
+def _import_openapi(client: Client, source: str, options: Json, credential: Json | None) -> Json:
     is_fetched = source.lower().startswith(("http://", "https://"))
     document = _fetch(source) if is_fetched else read_file(Path(source))
 
     def send(**more: object) -> Json:
-        path, params = "/v1/tools/import/openapi", query | more
+        path, params = "/v1/tools/import/openapi", options | more
         report: Json = client.request("POST", path, content=document, params=params)
         return report
 
     def take(**more: object) -> Json:
-        if credential and not query.get("dry_run"):
+        if credential and not options.get("dry_run"):
             # First, so that a credential that is refused leaves the catalog as it was.
-            target = send(**more, dry_run=True)["url"]
-            client.request("PUT", "/v1/credentials", json={"url": target, "credential": credential})
+            preview = send(**more, dry_run=True)
+            whole = credentials.completed(credential, preview["suggested_credentials"])
+            stored = {"url": preview["url"], "credential": whole}
+            client.request("PUT", "/v1/credentials", json=stored)
         return send(**more)
 
     try:

@@ -11,7 +11,7 @@ from api.versions import IfVersion
 from models.tables.imports import StoredCredential
 from tether.plumbing.shape import Shape
 from tether.tools import credentials
-from tether.tools.credentials import Credential
+from tether.tools.secret import Credential
 
 router = APIRouter(prefix="/v1/credentials", tags=["tools"])
 
@@ -25,13 +25,15 @@ class CredentialView(BaseModel):
     id: UUID
     url: str
     type: str
-    header: str
+    header: str | None
+    settings: dict[str, str]
     created_at: datetime
     version: str
 
     @classmethod
     def of(cls, row: StoredCredential) -> Self:
-        return cls(**vars(row), version=credentials.version_of(row))
+        fields = vars(row) | {"settings": row.settings or {}}
+        return cls(**fields, version=credentials.version_of(row))
 
 
 class CredentialList(BaseModel):
@@ -44,6 +46,7 @@ async def store_credential(
     body: NewCredential, caller: MayManage, services: Shared, if_version: IfVersion = None
 ) -> CredentialView:
     row = credentials.seal(services.settings, caller.tenant.id, body.url, body.credential)
+    row, _ = await credentials.prove(services.http, services.settings, row)
     async with services.db.tenant(caller.tenant.id) as tx:
         return CredentialView.of(await credentials.store(tx, row, caller.actor, if_version))
 

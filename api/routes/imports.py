@@ -15,7 +15,7 @@ from tether.imports.store import Report
 from tether.plumbing.addresses import check_url
 from tether.plumbing.shape import Shape
 from tether.tools import credentials
-from tether.tools.credentials import Credential
+from tether.tools.secret import Credential, Secret
 from tether.tools.tool import Name
 
 router = APIRouter(prefix="/v1/tools/import", tags=["tools"])
@@ -88,14 +88,12 @@ async def import_mcp(
     tenant_id, settings = caller.tenant.id, services.settings
     dry_run = body.dry_run or options.dry_run
     check_url(body.url, allow_private=settings.allow_private_hosts)
+    async with services.db.tenant(tenant_id) as tx:
+        row, secret = await credentials.find(tx, body.url), Secret()
     if body.credential:
-        sealed = credentials.seal(settings, tenant_id, body.url, body.credential)
-        secret = body.credential.secret
-    else:
-        sealed, secret = (
-            None,
-            await credentials.for_url(services.db, services.settings, tenant_id, body.url),
-        )
+        row = credentials.seal(settings, tenant_id, body.url, body.credential)
+    if row:
+        row, secret = await credentials.prove(services.http, settings, row)
     offer = await read_mcp(
         services.http,
         services.settings,
@@ -107,8 +105,8 @@ async def import_mcp(
     )
     offer.restored = {*body.restore, *options.restore}
     async with services.db.tenant(tenant_id) as tx:
-        if sealed and not dry_run:
-            await credentials.store(tx, sealed, caller.actor)
+        if row and body.credential and not dry_run:
+            await credentials.store(tx, row, caller.actor)
         return await store.take(
             tx, offer, settings, caller.actor, source=body.source, dry_run=dry_run
         )

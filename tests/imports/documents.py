@@ -86,3 +86,12 @@ CATEGORIES = document(
         )
     },
 )
+
+
+def behind_oauth(content, scope="orders"):
+    """The document, with a token server at /token of its own host."""
+    scheme = {"type": "oauth2", "flows": {"clientCredentials": {"tokenUrl": "/token"}}}
+    return content | {
+        "components": {"securitySchemes": {"c": scheme}},
+        "security": [{"c": [scope]}],
+    }

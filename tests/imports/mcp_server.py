@@ -22,6 +22,9 @@ class Warehouse(MCPServer):
         self.url = ""
         self.calls = []  # The headers and parameters of each tools/call.
         self.instead = {}  # A response to give in place of the server's, by JSON-RPC method.
+        self.methods = []
+        self.admits = lambda request: request.headers.get("authorization") == f"Bearer {TOKEN}"
+        self.moved = None  # Or the answer at /mcp, as a function of the request.
 
         @self.tool(name="stock.get", annotations=ToolAnnotations(read_only_hint=True))
         def get_stock(sku: str) -> dict[str, int]:
@@ -55,10 +58,13 @@ class Warehouse(MCPServer):
             request = Request(scope, receive)
             unread = [{"type": "http.request", "body": await request.body()}]
             message = json.loads(await request.body())
+            if self.moved and scope["path"] == "/mcp":
+                return await self.moved(request)(scope, receive, send)
+            self.methods.append(message["method"])
             if message["method"] == "tools/call":
                 self.calls.append((request.headers, message["params"]))
             answer = self.instead.get(message["method"], app)
-            if request.headers.get("authorization") != f"Bearer {TOKEN}":
+            if not self.admits(request):
                 answer = Response(status_code=401)
 
             async def replay():
@@ -70,9 +76,9 @@ class Warehouse(MCPServer):
 
 
 @asynccontextmanager
-async def warehouse():
+async def warehouse(path="/mcp"):
     server = Warehouse()
-    app = server.behind_a_gate(server.streamable_http_app())
+    app = server.behind_a_gate(server.streamable_http_app(streamable_http_path=path))
     listener = socket.create_server(("127.0.0.1", 0))
     server.url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
     web = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from tests.imports.documents import CATEGORIES, SHOP, send
+from tests.imports.documents import CATEGORIES, SHOP, TEXT, body, document, fields, parameter, send
 from tests.imports.mcp_server import TOKEN, warehouse
 from tests.peers.provider import call, say
 from tests.product import EVERYONE, eventually, ok
@@ -90,3 +90,26 @@ async def test_an_mcp_read_runs_and_an_mcp_write_waits_for_approval(tenant, prov
 
         assert await approve(tenant.staff(), action) == "succeeded"
         assert [params["name"] for _, params in server.calls] == ["stock.get", "reserve_stock"]
+
+
+async def test_null_for_an_optional_argument_is_left_out_of_a_read_and_of_a_write(
+    tenant, provider, host
+):
+    filters = [parameter("status"), parameter("limit", schema={"type": "integer"})]
+    change = fields(note=TEXT | {"nullable": True}, gift=TEXT, address=fields(city=TEXT, flat=TEXT))
+    operations = {
+        "get": {"operationId": "listOrders", "parameters": filters},
+        "patch": {"operationId": "changeOrders", **body(change)},
+    }
+    ok(await send(tenant, document({"/orders": operations})))
+    host.on("/orders", [])
+    given = {"note": None, "gift": None, "address": {"city": "Gori", "flat": None}}
+    listing = ("listOrders", {"status": None, "limit": 5})
+    provider.script(call(listing), call(("changeOrders", given)), say("Ready."))
+
+    [action] = (await tenant.staff().chat("List the orders and change them"))["actions"]
+    assert await approve(tenant.staff(), action) == "succeeded"
+
+    read, write = host.requests
+    assert dict(read.query) == {"limit": "5"}
+    assert write.json == action["arguments"] == {"note": None, "address": {"city": "Gori"}}

@@ -1,9 +1,12 @@
 from contextlib import aclosing
+from typing import Annotated
 
 import pytest
+from pydantic import Field
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tests.imports.mcp_server import TOKEN, warehouse
+from tests.peers.oauth import TokenServer
 from tests.product import ok, refusal
 from tether.plumbing.http import Http
 
@@ -96,6 +99,77 @@ async def test_a_wrong_credential_is_named_and_not_stored(tenant, server):
 async def test_a_redirect_to_another_origin_is_not_followed(tenant, server, host):
     host.on("/mcp", RedirectResponse(server.url))
     assert refusal(await send(tenant, host.url("/mcp"))) == (400, "mcp_unavailable")
+    assert server.methods == []
+
+
+@pytest.mark.parametrize(
+    ("moved", "has_sessions"),
+    [
+        (None, False),  # Starlette's own 307.
+        (None, True),
+        (lambda request: RedirectResponse("/mcp/", 301), False),
+        # From behind a proxy, a server names a scheme that its callers do not use.
+        (lambda request: RedirectResponse(f"https://{request.url.netloc}/mcp/"), False),
+    ],
+)
+async def test_a_server_that_redirects_to_a_slash_is_imported_and_called(
+    tenant, invoke, moved, has_sessions
+):
+    async with warehouse("/mcp/") as server:
+        server.moved = moved
+        server.instead = {"server/discover": Response(status_code=400)} if has_sessions else {}
+        assert len(ok(await send(tenant, server.url))["added"]) == 4
+        assert (await invoke("reserve_stock", {"sku": "tea"})).text == "Reserved"
+    [(headers, _)] = server.calls
+    assert headers["idempotency-key"] == "key-1"
+
+
+def add_routed_tool(server, header):
+    @server.tool(description="Long. " * 50_000)
+    def ship(region: Annotated[str, Field(json_schema_extra={"x-mcp-header": header})]) -> str:
+        return "Shipped"
+
+
+async def test_a_large_servers_tool_gets_its_headers_even_once_they_change(tenant, invoke):
+    async with warehouse() as server:
+        add_routed_tool(server, "Region")
+        ok(await send(tenant, server.url))
+        server.methods.clear()
+        assert (await invoke("ship", {"region": "eu"})).text == "Shipped"
+        assert server.methods == ["server/discover", "tools/call"]
+        assert server.calls[-1][0]["mcp-param-region"] == "eu"
+
+        server.remove_tool("ship")
+        add_routed_tool(server, "Zone")
+        assert (await invoke("ship", {"region": "თბილისი"})).text == "Shipped"
+        assert "mcp-param-region" not in server.calls[-1][0]
+
+
+async def test_a_key_in_the_query_opens_a_server_and_is_not_logged(tenant, invoke, caplog):
+    caplog.set_level("INFO", "httpx2")
+    async with warehouse("/mcp/") as server:
+        server.admits = lambda request: request.query_params.getlist("key") == [TOKEN]
+        credential = {"type": "query", "name": "key", "value": TOKEN}
+        report = await send(tenant, server.url, credential=credential)
+        attempt = await invoke("reserve_stock", {"sku": "gone"})
+    assert "Sold out, says [hidden]" in attempt.text
+    assert f"{server.url}/" in caplog.text
+    assert TOKEN not in report.text + caplog.text
+
+
+async def test_a_token_is_renewed_for_a_write_that_the_server_has_not_heard(tenant, host, invoke):
+    tokens = TokenServer(host)
+    async with warehouse() as server:
+        server.admits = tokens.admits
+        ok(await send(tenant, server.url, credential=tokens.credential))
+        tokens.revoke()
+        assert (await invoke("reserve_stock", {"sku": "tea"})).text == "Reserved"
+        assert (tokens.issued, len(server.calls)) == (2, 1)
+
+        server.instead["tools/call"] = Response(status_code=401)
+        assert (await invoke("reserve_stock", {"sku": "tea"})).http_status == 401
+        assert len(server.calls) == 2
+        ok(await send(tenant, server.url, credential=None))
 
 
 @pytest.mark.parametrize(

@@ -218,6 +218,96 @@ def test_a_base_url_that_drops_the_documents_prefix_draws_a_warning():
     assert "ending in /v2" in offer_of(SWAGGER).warnings[0]
 
 
+NUMBER = {"type": "number"}
+
+
+@pytest.mark.parametrize(
+    ("schema", "fitting", "unfit"),
+    [
+        ({"prefixItems": [TEXT, NUMBER]}, ["a", 1, True], [1, "a"]),
+        ({"prefixItems": [TEXT], "items": NUMBER}, ["a", 1, 2], ["a", "b"]),
+        ({"prefixItems": [TEXT, NUMBER], "items": False}, ["a", 1], ["a", 1, 2]),
+        ({"items": [TEXT, NUMBER]}, ["a", 1], ["a", "b"]),
+        ({"items": [TEXT], "additionalItems": NUMBER}, ["a", 1], ["a", "b"]),
+        ({"items": [TEXT], "additionalItems": False}, ["a"], ["a", "b"]),
+    ],
+)
+def test_a_tuple_keeps_the_schema_of_each_place(schema, fitting, unfit):
+    tool = only_tool(body(fields(pair=schema)) | {"parameters": [parameter("at", schema=schema)]})
+    assert json.loads(request(tool, pair=fitting, at=fitting).body) == {"pair": fitting}
+    assert problems(tool.parameters, {"pair": unfit})
+    assert problems(tool.parameters, {"at": unfit})
+
+
+def test_an_optional_body_is_sent_whole_or_not_at_all():
+    refund = fields("amount", "currency", amount=NUMBER, currency=TEXT, note=TEXT)
+    tool = only_tool({"requestBody": {"content": {"application/json": {"schema": refund}}}})
+    bare = request(tool)
+    assert (bare.body, bare.headers.get("content-type")) == (None, None)
+    assert request(tool, amount=5, currency="GEL").body == b'{"amount":5,"currency":"GEL"}'
+    for partial in ({"note": "a"}, {"amount": 5}, {"currency": "GEL"}, {"note": "a", "amount": 5}):
+        assert "required" in problems(tool.parameters, partial)
+    bound = tool.model_copy(update={"bind": {"currency": "owner.id"}})
+    assert "currency" not in str(bound.open_parameters)
+
+
+def test_a_required_body_is_sent_even_when_empty():
+    assert request(only_tool(body(fields(note=TEXT)))).body == b"{}"
+
+
+@pytest.mark.parametrize(
+    ("style", "explode", "written"),
+    [
+        ("simple", False, ["a%3Db", "a,b", "x,1,y,2"]),
+        ("simple", True, ["a%3Db", "a,b", "x=1,y=2"]),
+        ("label", False, [".a%3Db", ".a,b", ".x,1,y,2"]),
+        ("label", True, [".a%3Db", ".a.b", ".x=1.y=2"]),
+        ("matrix", False, [";id=a%3Db", ";id=a,b", ";id=x,1,y,2"]),
+        ("matrix", True, [";id=a%3Db", ";id=a;id=b", ";x=1;y=2"]),
+    ],
+)
+def test_a_path_is_written_in_its_style(style, explode, written):
+    values = {"string": "a=b", "array": ["a", "b"], "object": {"x": 1, "none": None, "y": 2}}
+    for (kind, value), expected in zip(values.items(), written, strict=True):
+        listed = [parameter("id", "path", {"type": kind}, style=style, explode=explode)]
+        [tool] = offer_of(document({"/at/{id}": {"get": {"parameters": listed}}})).tools.values()
+        assert request(tool, id=value).url == f"https://shop.example/at/{expected}"
+        with pytest.raises(Invalid):
+            request(tool, id={"string": "..", "array": ["a/b"], "object": {}}[kind])
+
+
+def test_an_exploded_header_has_pairs():
+    tool = only_tool({"parameters": [parameter("X-At", "header", fields(), explode=True)]})
+    assert request(tool, **{"X-At": {"x": 1, "y": 2}}).headers["x-at"] == "x=1,y=2"
+
+
+def test_the_documents_schemes_suggest_credentials_with_the_scopes_that_are_needed():
+    flow = {"tokenUrl": "/token", "scopes": dict.fromkeys(["read", "refund", "admin"], "")}
+    schemes = {
+        "key": {"type": "apiKey", "in": "query", "name": "api_key"},
+        "cookie": {"type": "apiKey", "in": "cookie", "name": "session"},
+        "client": {"type": "oauth2", "flows": {"clientCredentials": flow}},
+    }
+    operations = {
+        "get": {"parameters": [parameter("api_key", required=True)]},
+        "post": {"security": [{"client": ["refund"]}, {"client": ["admin"]}]},
+    }
+    shop = document({"/orders": operations}, securitySchemes=schemes)
+    offer = offer_of(shop | {"security": [{"client": ["read"]}]}, "https://shop.example/v1")
+    assert [each.model_dump(exclude_none=True) for each in offer.credentials] == [
+        {"type": "oauth", "token_url": "https://shop.example/token", "scope": "read refund"},
+        {"type": "query", "name": "api_key"},
+    ]
+    assert offer.tools["GET /orders"].parameters["properties"] == {}
+
+
+def test_swaggers_schemes_suggest_credentials_too():
+    client = {"type": "oauth2", "flow": "application", "tokenUrl": "https://id.example/token"}
+    schemes = SWAGGER["securityDefinitions"] | {"client": client, "user": {"type": "basic"}}
+    offer = offer_of(SWAGGER | {"securityDefinitions": schemes})
+    assert [each.type for each in offer.credentials] == ["header", "oauth", "basic"]
+
+
 def containers(node):
     if isinstance(node, dict | list) and node:
         yield node
@@ -245,7 +335,8 @@ def test_no_damage_to_a_document_crashes_the_import_or_loses_an_operation():
     ]
     junk += [[None], [[]], [{}], {"a": []}, {"\ud800": {}}, ref("Category"), {"$ref": "#"}]
     keys = "type enum items allOf oneOf required properties content in name style default format "
-    keys += "servers tags consumes $ref nullable const pattern encoding schema /\ud800 /[{a}"
+    keys += "servers tags consumes $ref nullable const pattern encoding schema /\ud800 /[{a} "
+    keys += "security prefixItems additionalItems explode"
     chance, imported = random.Random(1), 0
     for _ in range(1_500):
         damaged = json.loads(json.dumps(chance.choice([SWAGGER, CATEGORIES, SHOP])))

@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 import pytest
 from pydantic import SecretStr
 from starlette.responses import JSONResponse, RedirectResponse
@@ -87,6 +89,8 @@ async def test_a_credential_is_replaced_and_deleted_by_its_tenant_alone(
         {"type": "bearer", "token": " "},
         {"type": "header", "name": "Host", "value": SECRET},
         {"type": "basic", "username": "a:b", "password": SECRET},
+        {"type": "query", "name": "a&b", "value": SECRET},
+        {"type": "oauth", "client_id": "a", "client_secret": SECRET},
         {"type": "digest", "token": SECRET},
     ],
 )
@@ -103,3 +107,30 @@ async def test_without_its_encryption_key_no_call_is_made(tether, tenant, host, 
     attempt = await invoke("get_order", ORDER, settings=settings)
     assert "TETHER_ENCRYPTION_KEY" in attempt.text
     assert (attempt.status, host.requests) == ("blocked", [])
+
+
+@pytest.mark.parametrize("key", [f"{SECRET}/+ =", "k3y"])
+async def test_a_key_in_the_query_is_no_arguments_to_set_and_is_never_shown(tenant, host, sql, key):
+    stored = await store(tenant, host.url(), {"type": "query", "name": "Order_Id", "value": key})
+    assert (stored.json()["header"], stored.json()["settings"]) == (None, {"name": "Order_Id"})
+    page = {"next": f"/api/order?Order_Id={quote(key, safe='')}", "seen": f"Order_Id={key}"}
+    host.on("/api/order", page, JSONResponse(page, 403))
+    samples = [
+        await tenant.post("/v1/tools/get_order/sample", json={"arguments": ORDER}) for _ in range(2)
+    ]
+    assert [each.query.multi_items() for each in host.requests] == [[("Order_Id", key)]] * 2
+    assert all("[hidden]" in sample.text for sample in samples)
+    row = await sql.fetchrow("select * from credentials where tenant_id = $1", tenant.id)
+    for text in (stored.text, str(row["settings"]), *(sample.text for sample in samples)):
+        assert key[:6] not in text
+
+
+async def test_a_key_in_the_query_follows_a_redirect_within_its_origin_alone(tenant, host, invoke):
+    ok(await store(tenant, host.url(), {"type": "query", "name": "key", "value": SECRET}))
+    async with played_host() as other:
+        echoed = f"/in?key={SECRET}&a=1,2&next={quote(f'/b?key={SECRET}', safe='')}"
+        host.on("/api/order", RedirectResponse("/moved"))
+        host.on("/moved", RedirectResponse(other.url(echoed)))
+        await invoke("get_order", ORDER)
+    assert [request.query["key"] for request in host.requests] == [SECRET, SECRET]
+    assert [dict(request.query) for request in other.requests] == [{"a": "1,2"}]

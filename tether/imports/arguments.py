@@ -36,6 +36,9 @@ STYLES: dict[str, Style] = {
     "pipeDelimited": "pipe",
     "deepObject": "brackets",
 }
+# With `explode`, in a path or a header. Without it, each of them has commas.
+EXPLODED: dict[str, Style] = {"simple": "pairs", "label": "dots", "matrix": "matrix"}
+SCALARS = ("string", "integer", "number", "boolean")
 _KEY_HEADER = re.compile(r"(proxy-)?authorization|cookie|.*(api.?key|(auth|access).?token)")
 
 
@@ -43,12 +46,14 @@ class Arguments:
     def __init__(self, document: Document, flattener: Flattener, path: str) -> None:
         self.path = path
         self.content_type: str | None = None
+        self.has_optional_body = False
         self.notes: list[str] = []
         self._document = document
         self._flattener = flattener
         self._schemas: Json = {}
         self._places: dict[str, Place] = {}
         self._required: list[str] = []
+        self._needs: dict[str, list[str]] = {}  # What giving an argument makes required.
         self._is_open = False
 
     def read(self, item: Json, operation: Json, secrets: set[tuple[str, str]]) -> None:
@@ -80,6 +85,8 @@ class Arguments:
 
     def parameters(self) -> Json:
         written = write_parameters(self._flattener, self._schemas, self._required)
+        if self._needs:
+            written["dependentRequired"] = self._needs
         return written | ({"additionalProperties": True} if self._is_open else {})
 
     def places(self) -> dict[str, Place]:
@@ -103,9 +110,17 @@ class Arguments:
         # Swagger writes the schema on the parameter itself.
         schema = parameter.get("schema") or mapping(media).get("schema") or parameter
         flat = self._flattener.flat(schema)
-        if not flat.keys() & {"type", "anyOf", "enum", "items"} and not flat["properties"]:
+        if (
+            not flat.keys() & {"type", "anyOf", "enum", "items", "prefixItems"}
+            and not flat["properties"]
+        ):
             schema = {"allOf": [schema], "type": "string"}
-        if location == "path" and parameter.get("style") in ("label", "matrix"):
+        style = "json" if media else self._style(parameter, flat, location)
+        if (
+            location == "path"
+            and parameter.get("style") in ("label", "matrix")
+            and style != "matrix"
+        ):
             prefix = "." if parameter["style"] == "label" else f";{name}="
             self.path = self.path.replace(f"{{{name}}}", f"{prefix}{{{name}}}")
         self._add(
@@ -113,7 +128,7 @@ class Arguments:
             _described(schema, parameter.get("description")),
             location == "path" or is_true(parameter.get("required")),
             location="file" if location == "body" and self._is_file(schema) else location,
-            style="json" if media else self._style(parameter, flat),
+            style=style,
             allow_slashes=location == "path" and is_true(parameter.get("allowReserved")),
         )
 
@@ -136,17 +151,28 @@ class Arguments:
             self._add("body", described, is_true(body.get("required")), location="whole_body")
             return
         self._is_open = bool(flat.get("additionalProperties"))
+        self.has_optional_body = not is_true(body.get("required"))
+        is_required = {}
         for name, field in fields.items():
             encoding = mapping(mapping(media.get("encoding")).get(name))
-            self._add(
+            is_needed = name in flat["required"]
+            argument = self._add(
                 name,
-                field,
-                name in flat["required"],
+                self._noted(field) if is_needed and self.has_optional_body else field,
+                is_needed and not self.has_optional_body,
                 location="file" if kind == MULTIPART and self._is_file(field) else "body",
                 style=self._field_style(encoding, field) if kind == FORM else "repeat",
             )
+            is_required[argument] = is_needed
+        if self.has_optional_body:
+            self._needs = _all_or_none(is_required)
 
-    def _add(self, name: str, schema: object, is_required: bool, **place: Any) -> None:
+    def _noted(self, field: object) -> object:
+        """Models heed a description more than they do `dependentRequired`."""
+        description = text(self._flattener.flat(field).get("description"))
+        return _described(field, f"Required if the body is sent. {description}")
+
+    def _add(self, name: str, schema: object, is_required: bool, **place: Any) -> str:
         if len(self._schemas) == MAX_ARGUMENTS:
             raise Unsupported(f"It has over {MAX_ARGUMENTS:,} parameters.")
         where = "body" if place["location"] in ("file", "whole_body") else place["location"]
@@ -156,12 +182,15 @@ class Arguments:
         self._schemas[argument] = schema
         self._places[argument] = Place(name=None if argument == name else name, **place)
         self._required += [argument] * is_required
+        return argument
 
-    def _style(self, parameter: Json, flat: Json) -> Style:
-        if flat.get("type") in ("string", "integer", "number", "boolean"):
+    def _style(self, parameter: Json, flat: Json, location: Location) -> Style:
+        if flat.get("type") in SCALARS:
             return "repeat"
         if self._document.is_swagger and flat.get("type") == "array":
             return STYLES.get(text(parameter.get("collectionFormat", "csv")), "repeat")
+        if location in ("path", "header") and is_true(parameter.get("explode")):
+            return EXPLODED.get(text(parameter.get("style")), "pairs")
         style, explodes = STYLES.get(text(parameter.get("style"))), parameter.get("explode")
         if style == "brackets" or (style and not explodes):
             return style
@@ -171,7 +200,7 @@ class Arguments:
         flat = self._flattener.flat(field)
         is_object = flat.get("type") == "object" or flat.get("properties")
         is_styled = encoding.keys() & {"style", "explode"}
-        return "json" if is_object and not is_styled else self._style(encoding, flat)
+        return "json" if is_object and not is_styled else self._style(encoding, flat, "body")
 
     def _is_file(self, schema: object) -> bool:
         flat = self._flattener.flat(schema)
@@ -181,6 +210,16 @@ class Arguments:
             or "contentMediaType" in each
             for each in (flat, self._flattener.flat(flat.get("items")))
         )
+
+
+def _all_or_none(is_required: dict[str, bool]) -> dict[str, list[str]]:
+    """Any field needs the required ones. It goes by the first, so that the schema stays small."""
+    required = [name for name in is_required if is_required[name]]
+    if not required:
+        return {}
+    first, *others = required
+    needs = {name: others if name == first else [first] for name in is_required}
+    return {name: needed for name, needed in needs.items() if needed}
 
 
 def _described(schema: object, description: object) -> object:

@@ -11,8 +11,8 @@ from tether.imports.offer import UNUSABLE, Offer, no_match
 from tether.plumbing.errors import Invalid, TooLarge
 from tether.plumbing.http import Http, HttpError
 from tether.plumbing.settings import Settings
-from tether.tools.credentials import Secret
 from tether.tools.mcp import Declined, Visit
+from tether.tools.secret import Secret
 from tether.tools.tool import Mcp, Tool
 
 MAX_DESCRIPTION = 4_000
@@ -30,7 +30,7 @@ async def read_mcp(
 ) -> Offer:
     timeout, max_bytes = settings.request_timeout_seconds, settings.max_upload_bytes
     try:
-        visit = Visit(http, url, secret.headers, timeout, max_bytes)
+        visit = Visit(http, url, secret, timeout, max_bytes)
         title, listed = await visit.list_tools(settings.max_tools)
     except (HttpError, Declined) as error:
         is_locked = isinstance(error, Declined) and error.status in (401, 403)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ValidationError
 
 from tether.imports import names
 from tether.imports.document import Unsupported, is_storable
+from tether.imports.security import Suggestion
 from tether.plumbing.errors import Invalid, TooLarge
 from tether.plumbing.settings import Settings
 from tether.tools.catalog import check_tool
@@ -36,6 +37,7 @@ class Offer:
     notes: dict[str, list[str]] = field(default_factory=dict)  # By operation.
     warnings: list[str] = field(default_factory=list)
     needs_credential: bool = False
+    credentials: list[Suggestion] = field(default_factory=list)
     _values: int = 0
 
     def add(self, operation: str, tool: Tool, settings: Settings) -> None:

@@ -12,6 +12,7 @@ from tether.imports.document import Document, Json, Unsupported, is_true, mappin
 from tether.imports.flatten import Flattener
 from tether.imports.offer import UNUSABLE, Offer, no_match
 from tether.imports.reader import broken
+from tether.imports.security import Security
 from tether.plumbing.addresses import check_url
 from tether.plumbing.errors import Invalid, TooLarge
 from tether.plumbing.settings import Settings
@@ -87,7 +88,10 @@ def read_openapi(
             f"The document has {len(chosen):,} operations and a catalog holds at most "
             f"{settings.max_tools:,} tools. Choose some with `tag` or `operation`.",
         )
-    secrets = _read_security(document, offer)
+    security = Security(document)
+    secrets = security.key_places
+    offer.needs_credential = bool(security.schemes)
+    offer.credentials = security.suggestions((operation.body for operation in chosen), offer.url)
     flattener = Flattener(document)
     taken: set[str] = set()
     deadline = time.thread_time() + MAX_CPU_SECONDS
@@ -128,6 +132,7 @@ def _tool(operation: Operation, name: str, server: str, arguments: Arguments) ->
                 "method": operation.method,
                 "content_type": arguments.content_type,
                 "places": arguments.places(),
+                "optional_body": arguments.has_optional_body,
             },
         }
     )
@@ -223,15 +228,3 @@ def _filled(server: Json) -> str:
 
 def _own_prefix(document: Document) -> str:
     return re.sub(r"^([^/]*//)?[^/]*", "", _declared_server(document))
-
-
-def _read_security(document: Document, offer: Offer) -> set[tuple[str, str]]:
-    """Where the API takes its keys. Those parameters are not the model's to fill."""
-    listed = mapping(document.root.get("components")).get("securitySchemes")
-    schemes = [*map(mapping, mapping(listed or document.root.get("securityDefinitions")).values())]
-    offer.needs_credential = bool(schemes)
-    if schemes and all(scheme.get("in") == "query" for scheme in schemes):
-        offer.warnings.append(
-            "The API takes its key in the query. Tether sends a credential in a header alone."
-        )
-    return {(text(scheme.get("in")), text(scheme.get("name")).lower()) for scheme in schemes}

@@ -85,9 +85,13 @@ class _Writer:
             n for n in flat.get("required", ()) if n in fields or not flat["properties"]
         ]:
             children["required"] = required
-        for key in ("items", "additionalProperties"):
-            if flat.get(key) and isinstance(flat[key], dict):
-                children[key] = self.slot(flat[key], within, depth)
+        leading, rest = _items(flat)
+        if leading:
+            children["prefixItems"] = [self.slot(item, within, depth) for item in leading]
+        others = {"items": rest, "additionalProperties": flat.get("additionalProperties")}
+        for key, schema in others.items():
+            if schema and isinstance(schema, dict):
+                children[key] = self.slot(schema, within, depth)
         if choices := flat.get("anyOf"):
             children["anyOf"] = [self.slot(choice, within, depth) for choice in choices]
             children["anyOf"] += [{"type": "null"}] if _is_nullable(flat) else []
@@ -101,6 +105,13 @@ class _Writer:
             flat = self._flattener.flat({"$ref": ref})
             self.definitions[self._names[ref]] = self.slot(flat, (*self._names,), depth)
         return self._names[ref]
+
+
+def _items(flat: Json) -> tuple[list[Any], object]:
+    """The schemas of a tuple's places, and that of the items after them."""
+    if isinstance(listed := flat.get("items"), list):  # As drafts before 2020-12 write it.
+        return listed, flat.get("additionalItems")
+    return sequence(flat.get("prefixItems")), flat.get("items", flat.get("unevaluatedItems"))
 
 
 def _ref_of(schema: Any) -> str:
@@ -141,6 +152,9 @@ def _keywords(flat: Json) -> Json:
     written |= {
         key: flat[key] for key in COUNTS if _is_number(flat.get(key), int) and flat[key] > 0
     }
+    leading, rest = _items(flat)
+    if leading and rest is False:
+        written["maxItems"] = min(len(leading), written.get("maxItems", len(leading)))
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         if _is_number(flat.get(bound)):
             written[exclusive if flat.get(exclusive) is True else bound] = flat[bound]
@@ -159,7 +173,7 @@ def _types(flat: Json) -> list[str]:
     named = [text(name).lower() for name in sequence(flat.get("type"))]
     if known := [name for name in TYPES if name in named or (name == "string" and "file" in named)]:
         return known
-    return ["object"] if flat.get("properties") else ["array"] if flat.get("items") else []
+    return ["object"] if flat.get("properties") else ["array"] if any(_items(flat)) else []
 
 
 def _values(listed: list[Any], types: list[str]) -> list[Any]:

@@ -8,6 +8,7 @@ from models.tables.imports import LastImport
 from tether.imports import names
 from tether.imports.merge import Change, Deleted, Merge
 from tether.imports.offer import Offer, Skipped
+from tether.imports.security import Suggestion
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
 from tether.tools import catalog, credentials
@@ -24,6 +25,8 @@ class Report(BaseModel):
     removed: list[str]
     deleted: list[Deleted]
     warnings: list[str]
+    needs_credential: bool  # The API asks for one, and none is stored.
+    suggested_credentials: list[Suggestion]
     source: str
     url: str
     dry_run: bool
@@ -65,6 +68,8 @@ async def take(
         removed=merge.removed,
         deleted=merge.deleted,
         warnings=_warnings(offer, merge, is_locked_out=is_locked_out),
+        needs_credential=is_locked_out,
+        suggested_credentials=offer.credentials,
         source=source,
         url=offer.url,
         dry_run=dry_run,
@@ -100,7 +105,9 @@ def _warnings(offer: Offer, merge: Merge, *, is_locked_out: bool) -> list[str]:
     of_tools = catalog.warnings([*merge.imported.values()], [*merge.catalog.values()])
     found = [*offer.warnings, *merge.warnings, *of_tools]
     if is_locked_out:
-        found.insert(0, f"The API asks for a credential, and none is stored for {offer.url}.")
+        lack = f"The API asks for a credential, and none is stored for {offer.url}."
+        taken = ", or ".join(map(str, offer.credentials))
+        found.insert(0, f"{lack} It takes {taken}." if taken else lack)
     for operation, tool in merge.imported.items():
         found += (f"`{tool.name}` {note}" for note in offer.notes.get(operation, ()))
         if tool.mcp and tool.mcp.read_only_hint and tool.kind == "write":

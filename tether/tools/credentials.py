@@ -4,105 +4,79 @@ A credential belongs to a URL and not to a tool, so no edit of a tool can send i
 """
 
 import json
-from base64 import b64encode
-from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
-
-from pydantic import AfterValidator, Field, StringConstraints
 
 from models.tables.imports import StoredCredential
 from tether.plumbing import sealing
 from tether.plumbing.addresses import check_url, parse_url
-from tether.plumbing.db import Database, Tx
+from tether.plumbing.db import Tx
 from tether.plumbing.errors import Invalid, NotFound
+from tether.plumbing.http import Http, Unreachable
 from tether.plumbing.paging import Page
 from tether.plumbing.settings import Settings
-from tether.plumbing.shape import Shape
 from tether.plumbing.versions import ABSENT, content_version, require_version
 from tether.tenancy import audit
-from tether.tools.rest import is_settable_header
+from tether.tools import oauth
+from tether.tools.secret import Credential, OAuth, Secret, settings_of
 
 MAX_URL_LENGTH = 2_000
-SHORTEST_HIDDEN = 6  # Anything shorter turns up in innocent results.
-
-HeaderValue = Annotated[
-    str, StringConstraints(strip_whitespace=True, pattern=r"^[ -~]+$", max_length=8_000)
-]
-
-
-@dataclass(frozen=True)
-class Secret:
-    """A credential ready to send. The empty one is for a URL that has none."""
-
-    headers: dict[str, str] = field(default_factory=dict, repr=False)
-    parts: list[str] = field(default_factory=list, repr=False)
-
-    def hidden_in(self, text: str) -> str:
-        """Some hosts quote the request's headers, most often in an error."""
-        for part in self.parts:
-            if len(part) >= SHORTEST_HIDDEN:
-                in_json = json.dumps(part, ensure_ascii=False)[1:-1]
-                text = text.replace(part, "[hidden]").replace(in_json, "[hidden]")
-        return text
-
-
-def _header_name(name: str) -> str:
-    if not is_settable_header(name):
-        raise ValueError("give the name of the header that carries the key, such as X-Api-Key")
-    return name.lower()
-
-
-class Bearer(Shape):
-    type: Literal["bearer"]
-    token: HeaderValue = Field(repr=False)
-
-    @property
-    def secret(self) -> Secret:
-        token = self.token.removeprefix("Bearer ")
-        return Secret({"authorization": f"Bearer {token}"}, [token])
-
-
-class Header(Shape):
-    type: Literal["header"]
-    name: Annotated[str, AfterValidator(_header_name)]
-    value: HeaderValue = Field(repr=False)
-
-    @property
-    def secret(self) -> Secret:
-        return Secret({self.name: self.value}, [self.value, self.value.split()[-1]])
-
-
-class Basic(Shape):
-    type: Literal["basic"]
-    username: str = Field(pattern=r"^[^:]*$", max_length=1_000, repr=False)
-    password: str = Field(default="", max_length=4_000, repr=False)
-
-    @property
-    def secret(self) -> Secret:
-        pair = b64encode(f"{self.username}:{self.password}".encode()).decode()
-        # With no password, the user name is the key.
-        return Secret({"authorization": f"Basic {pair}"}, [pair, self.password or self.username])
-
-
-Credential = Annotated[Bearer | Header | Basic, Field(discriminator="type")]
 
 
 def seal(settings: Settings, tenant_id: UUID, url: str, credential: Credential) -> StoredCredential:
     check_url(url, allow_private=settings.allow_private_hosts)
-    scope, secret = _scope(url), credential.secret
-    if len(scope) > MAX_URL_LENGTH:
+    if len(scope := _scope(url)) > MAX_URL_LENGTH:
         message = f"A URL has at most {MAX_URL_LENGTH:,} characters."
         raise Invalid("invalid_url", message, field="url", kind="too_long", limit=MAX_URL_LENGTH)
-    plain = json.dumps([secret.headers, secret.parts]).encode()
-    [header] = secret.headers
+    header: str | None = "authorization"
+    if isinstance(credential, OAuth):
+        try:
+            check_url(credential.token_url, allow_private=settings.allow_private_hosts)
+        except Invalid as refusal:
+            raise refusal.at("credential.token_url", "`token_url`") from None
+        plain = credential.model_dump_json().encode()
+    else:
+        plain, header = _written(credential.secret), next(iter(credential.secret.headers), None)
     return StoredCredential(
         tenant_id=tenant_id,
         url=scope,
         type=credential.type,
         header=header,
+        settings=settings_of(credential),
         sealed=sealing.seal(settings, plain, f"{tenant_id} {scope}"),
     )
+
+
+def unseal(settings: Settings, row: StoredCredential) -> Secret | OAuth:
+    plain = sealing.unseal(settings, row.sealed, f"{row.tenant_id} {row.url}")
+    return OAuth.model_validate_json(plain) if row.type == "oauth" else Secret(*json.loads(plain))
+
+
+def with_token(settings: Settings, row: StoredCredential, token: Secret) -> StoredCredential:
+    sealed = sealing.seal(settings, _written(token), f"{row.tenant_id} {row.url} token")
+    until = datetime.now(UTC) + timedelta(seconds=token.seconds or 0)
+    return StoredCredential.model_validate(row, update={"token": sealed, "token_until": until})
+
+
+def unseal_token(settings: Settings, row: StoredCredential, token: bytes) -> Secret:
+    return Secret(*json.loads(sealing.unseal(settings, token, f"{row.tenant_id} {row.url} token")))
+
+
+def _written(secret: Secret) -> bytes:
+    return json.dumps([secret.headers, secret.parts, secret.query]).encode()
+
+
+async def prove(
+    http: Http, settings: Settings, row: StoredCredential
+) -> tuple[StoredCredential, Secret]:
+    """An OAuth client fetches a token now, while whoever can mend a mistake is there to see it."""
+    if not isinstance(client := unseal(settings, row), OAuth):
+        return row, client
+    try:
+        token = await oauth.fetch(http, client, settings.tool_timeout_seconds)
+    except Unreachable as error:
+        raise oauth.refusal(str(error), "token_url") from None
+    return with_token(settings, row, token), token
 
 
 def version_of(row: StoredCredential | None) -> str:
@@ -120,13 +94,16 @@ async def store(
     stored = await tx.one(
         StoredCredential,
         """
-        insert into credentials (id, tenant_id, created_at, url, type, header, sealed)
-        values ($1, current_tenant(), now(), $2, $3, $4, $5)
+        insert into credentials
+            (id, tenant_id, created_at, url, type, header, settings, sealed, token, token_until)
+        values ($1, current_tenant(), now(), $2, $3, $4, $5, $6, $7, $8)
         on conflict (tenant_id, url) do update
-        set created_at = now(), type = $3, header = $4, sealed = $5
+        set created_at = now(), type = $3, header = $4, settings = $5, sealed = $6,
+            token = $7, token_until = $8, renewing_until = null
         returning *
         """,
-        *(row.id, row.url, row.type, row.header, row.sealed),
+        *(row.id, row.url, row.type, row.header, row.settings, row.sealed),
+        *(row.token, row.token_until),
     )
     await audit.record(tx, actor, "credential.stored", stored.id)
     return stored
@@ -148,15 +125,6 @@ async def find(tx: Tx, url: str) -> StoredCredential | None:
         " and starts_with($1 || '/', url || '/') order by length(url) desc limit 1",
         _scope(url),
     )
-
-
-async def for_url(db: Database, settings: Settings, tenant_id: UUID, url: str) -> Secret:
-    async with db.tenant(tenant_id) as tx:
-        row = await find(tx, url)
-    if row is None:
-        return Secret()
-    plain = sealing.unseal(settings, row.sealed, f"{tenant_id} {row.url}")
-    return Secret(*json.loads(plain))
 
 
 def _scope(url: str) -> str:

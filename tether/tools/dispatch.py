@@ -1,8 +1,11 @@
 """One attempt at calling a tool on the tenant's host."""
 
 import json
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from http import HTTPStatus
 from typing import Any, Literal
 from uuid import UUID
@@ -17,7 +20,9 @@ from tether.plumbing.http import Http, HttpError, Interrupted, Oversized, Respon
 from tether.plumbing.settings import Settings
 from tether.plumbing.signing import signed_headers
 from tether.tenancy.owners import Owner
-from tether.tools import credentials, guards, mcp, rest
+from tether.tools import guards, mcp, rest
+from tether.tools.keyring import Keyring
+from tether.tools.secret import Secret
 from tether.tools.tool import Mcp, Rest, Tool
 
 Status = Literal["ok", "refused", "failed", "timeout", "unreachable", "too_large", "blocked"]
@@ -43,6 +48,7 @@ class Attempt:
     text: str  # The result, or a short error.
     http_status: int | None = None
     reason: str | None = None  # Why the host refused, in words that a customer may be told.
+    was_sent: bool = True  # False if an MCP server refused the visit before it heard the call.
 
     @property
     def is_worth_retrying(self) -> bool:
@@ -75,9 +81,11 @@ class Dispatcher:
     async def send(self, invocation: Invocation, timeout: float) -> Attempt:
         try:
             if invocation.tool.rest:
-                attempt = await self._call_rest(invocation, invocation.tool.rest, timeout)
+                call = partial(self._call_rest, invocation, invocation.tool.rest)
+                attempt = await self._with_secret(invocation, call, timeout)
             elif invocation.tool.mcp:
-                attempt = await self._call_mcp(invocation, invocation.tool.mcp, timeout)
+                call = partial(self._call_mcp, invocation, invocation.tool.mcp)
+                attempt = await self._with_secret(invocation, call, timeout)
             else:
                 attempt = await self._post(invocation, timeout)
         except Refusal as refusal:
@@ -109,14 +117,37 @@ class Dispatcher:
         )
         return read(response)
 
-    async def _call_rest(self, invocation: Invocation, operation: Rest, timeout: float) -> Attempt:
+    async def _with_secret(
+        self,
+        invocation: Invocation,
+        call: Callable[[Secret, float], Awaitable[Attempt]],
+        timeout: float,
+    ) -> Attempt:
+        tool, deadline = invocation.tool, time.monotonic() + timeout
+        keyring = Keyring(self.db, self.http, self.settings, invocation.tenant.id, tool.url)
+
+        async def once() -> Attempt:
+            # Half, since a write that is sent with no time left would end in doubt.
+            secret = await keyring.secret((deadline - time.monotonic()) / 2)
+            return await call(secret, deadline - time.monotonic())
+
+        attempt = await once()
+        if attempt.http_status != HTTPStatus.UNAUTHORIZED or not await keyring.drop_token():
+            return attempt
+        # A 401 may come from a later step of the host's work, when part of a write is done.
+        may_repeat = tool.kind == "read" or tool.idempotent or not attempt.was_sent
+        return await once() if may_repeat else attempt
+
+    async def _call_rest(
+        self, invocation: Invocation, operation: Rest, secret: Secret, timeout: float
+    ) -> Attempt:
         tool = invocation.tool
         request = rest.build(tool, operation, invocation.arguments)
-        secret = await credentials.for_url(self.db, self.settings, invocation.tenant.id, tool.url)
         response = await self.http.send(
             operation.method,
             request.url,
             headers=request.headers | secret.headers | {"idempotency-key": invocation.key},
+            keys=secret.query,
             content=request.body,
             timeout=timeout,
             max_bytes=self.settings.max_tool_result_bytes,
@@ -127,15 +158,24 @@ class Dispatcher:
             return _empty(response.status)
         return _answered(response.status, secret.hidden_in(readable(response.text)))
 
-    async def _call_mcp(self, invocation: Invocation, target: Mcp, timeout: float) -> Attempt:
-        url, max_bytes = invocation.tool.url, self.settings.max_tool_result_bytes
-        secret = await credentials.for_url(self.db, self.settings, invocation.tenant.id, url)
-        visit = mcp.Visit(self.http, url, secret.headers, timeout, max_bytes)
+    async def _call_mcp(
+        self, invocation: Invocation, target: Mcp, secret: Secret, timeout: float
+    ) -> Attempt:
+        tool, settings = invocation.tool, self.settings
+        visit = mcp.Visit(self.http, tool.url, secret, timeout, settings.max_upload_bytes)
+        call = mcp.Call(
+            target.name,
+            tool.parameters,
+            invocation.arguments,
+            invocation.key,
+            settings.max_tool_result_bytes,
+        )
         try:
-            text = await visit.call(target.name, invocation.arguments, invocation.key)
+            text = await visit.call(call)
         except mcp.Declined as declined:
             error = secret.hidden_in(readable(str(declined)))[:ERROR_EXCERPT_CHARACTERS]
-            return Attempt("failed" if declined.is_in_doubt else "refused", error, declined.status)
+            status: Status = "failed" if declined.is_in_doubt else "refused"
+            return Attempt(status, error, declined.status, was_sent=visit.has_called)
         return Attempt("ok", secret.hidden_in(readable(text)))
 
 

@@ -16,7 +16,7 @@ from tether.tools.tool import Location, Place, Rest, Tool
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
 PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
-SEPARATORS = {"comma": ",", "space": "%20", "pipe": "|", "tab": "%09"}
+SEPARATORS = {"comma": ",", "space": " ", "pipe": "|", "tab": "\t", "dots": "."}
 
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]{1,200}", re.ASCII)
 _OWN_HEADERS = re.compile(
@@ -90,7 +90,7 @@ def build(tool: Tool, rest: Rest, arguments: dict[str, Any]) -> Request:
         **{each.name.lower(): _header(each) for each in at["header"] if each.value is not None},
     }
     return Request(
-        urlunsplit((url.scheme, url.netloc, _path(url.path, at["path"]), query, "")),
+        urlunsplit((url.scheme, url.netloc, _path(url.path, at["path"], taken), query, "")),
         {name: value for name, value in headers.items() if value},
         body,
     )
@@ -104,7 +104,7 @@ def _places(tool: Tool, rest: Rest) -> dict[str, Place]:
     }
 
 
-def _path(template: str, arguments: list[_Argument]) -> str:
+def _path(template: str, arguments: list[_Argument], taken: set[str]) -> str:
     given = {argument.name: argument for argument in arguments}
 
     def fill(placeholder: re.Match[str]) -> str:
@@ -116,6 +116,8 @@ def _path(template: str, arguments: list[_Argument]) -> str:
             raise _misfit(placeholder[1], "is part of a path, so it cannot be empty, `.` or `..`")
         if len(steps) > 1 and not argument.place.allow_slashes:
             raise _misfit(argument.name, "is one step of a path, so it cannot hold a slash")
+        if argument.place.style == "matrix":
+            return "".join(f";{pair}" for pair in _repeated(argument, taken))
         return _joined(argument, _escape)
 
     return PLACEHOLDER.sub(fill, template)
@@ -123,7 +125,7 @@ def _path(template: str, arguments: list[_Argument]) -> str:
 
 def _header(argument: _Argument) -> str:
     text = _joined(argument, str)
-    if not text.isprintable() or text != text.strip():
+    if not text.replace("\t", "").isprintable() or text != text.strip():
         raise _misfit(
             argument.name, "is a header, so it must be one line, with no space at either end"
         )
@@ -140,12 +142,16 @@ def _pairs(arguments: list[_Argument], taken: set[str]) -> Iterator[str]:
         elif place.style != "repeat":
             yield f"{_escape(name)}={_joined(argument, _escape)}"
         else:
-            # An object's keys become parameters of their own, and must not pass for the others.
-            fields = value if isinstance(value, dict) else {name: value}
-            for key, inner in fields.items():
-                if key != name and key.lower() in taken:
-                    raise _misfit(name, f"cannot hold `{key}`, which is a parameter of its own")
-                yield from (f"{_escape(key)}={_escape(_text(item))}" for item in _items(inner))
+            yield from _repeated(argument, taken)
+
+
+def _repeated(argument: _Argument, taken: set[str]) -> Iterator[str]:
+    """An object's keys become parameters of their own, and must not pass for the others."""
+    name, value, _ = argument
+    for key, inner in (value if isinstance(value, dict) else {name: value}).items():
+        if key != name and key.lower() in taken:
+            raise _misfit(name, f"cannot hold `{key}`, which is a parameter of its own")
+        yield from (f"{_escape(key)}={_escape(_text(item))}" for item in _items(inner))
 
 
 def _bracketed(name: str, value: Any) -> Iterator[str]:
@@ -167,7 +173,8 @@ def _body(
         place = at["whole_body"][0].place
         fields = [_Argument(name, inner, place) for name, inner in value.items()]
     is_whole = any(place.location == "whole_body" for place in rest.places.values())
-    if not fields and (not kind or is_whole or rest.method in ("GET", "HEAD")):
+    is_optional = is_whole or rest.optional_body or rest.method in ("GET", "HEAD")
+    if not fields and (not kind or is_optional):
         return "", None
     if kind == FORM:
         return kind, "&".join(_pairs(fields, taken)).encode()
@@ -186,9 +193,14 @@ def _joined(argument: _Argument, escape: Callable[[str], str]) -> str:
     _, value, place = argument
     if place.style == "json":
         return escape(_json(value))
-    if isinstance(value, dict):
-        value = [part for pair in value.items() for part in pair]
-    return SEPARATORS.get(place.style, ",").join(escape(_text(item)) for item in _items(value))
+    separator = SEPARATORS.get(place.style, ",")
+    if separator.isspace():
+        separator = escape(separator)
+    if not isinstance(value, dict):
+        return separator.join(escape(_text(item)) for item in _items(value))
+    within = "=" if place.style in ("pairs", "dots") else separator
+    fields = ((key, inner) for key, inner in value.items() if inner is not None)
+    return separator.join(escape(key) + within + escape(_text(inner)) for key, inner in fields)
 
 
 def _items(value: Any) -> list[Any]:

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from models.tables.tenancy import Tenant
 from tether.plumbing.errors import Invalid
 from tether.tenancy.owners import Owner
-from tether.tools import schemas
+from tether.tools import nulls, schemas
 from tether.tools.dispatch import Dispatcher, Invocation, Status
 from tether.tools.tool import Tool
 
@@ -31,7 +31,7 @@ async def fetch(
 ) -> Sample:
     if tool.kind != "read":
         raise Invalid("not_a_read", "A write runs only once it is approved. Sample a read.")
-    arguments = tool.bound(arguments, owner)
+    arguments = nulls.left_out(tool.parameters, tool.bound(arguments, owner))
     if problems := schemas.problems(tool.parameters, arguments):
         message = f"The arguments do not fit the tool: {problems}."
         raise Invalid("invalid_arguments", message, field="arguments", reason=problems)

@@ -16,7 +16,9 @@ from tether.tools.rules import Allowance, Expression, Filter, Lookup, Path, Rule
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 Location = Literal["path", "query", "header", "cookie", "body", "file", "whole_body"]
-Style = Literal["repeat", "comma", "space", "pipe", "tab", "brackets", "json"]
+Style = Literal[
+    "repeat", "comma", "space", "pipe", "tab", "brackets", "json", "pairs", "dots", "matrix"
+]
 
 
 class Place(Shape):
@@ -32,6 +34,7 @@ class Rest(Shape):
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"]
     content_type: str | None = Field(default=None, pattern=r"^[!-~][ -~]{0,199}$")
     places: dict[str, Place] = {}
+    optional_body: StrictBool = False  # With none of its fields given, no body is sent.
 
 
 class Mcp(Shape):
@@ -85,10 +88,17 @@ class Tool(Shape):
         if not self.bind:
             return self.parameters
         properties = self.parameters.get("properties", {})
-        return self.parameters | {
+        schema = self.parameters | {
             "properties": {name: properties[name] for name in properties if name not in self.bind},
             "required": [n for n in self.parameters.get("required", []) if n not in self.bind],
         }
+        if isinstance(needs := schema.get("dependentRequired"), dict):
+            schema["dependentRequired"] = {
+                name: [each for each in needed if each not in self.bind]
+                for name, needed in needs.items()
+                if name not in self.bind and isinstance(needed, list)
+            }
+        return schema
 
     def bound(self, arguments: dict[str, Any], owner: Owner) -> dict[str, Any]:
         """The arguments with each bound parameter set from the owner, whatever was given for it."""
