@@ -22,6 +22,8 @@ export default {
   "Authentication": "ავთენტიფიკაცია",
   "Base URL": "საბაზისო URL",
   "Bearer token": "Bearer ტოკენი",
+  "Client ID": "კლიენტის ID",
+  "Client secret": "კლიენტის საიდუმლო",
   "Bind to the person's own id": "მიბმა პირის საკუთარ ID-ზე",
   "Bring back what you deleted": "წაშლილის დაბრუნება",
   "Calling {tools}…": "იძახებს: {tools}…",
@@ -113,6 +115,9 @@ export default {
     "ან გამოიყენეთ უკვე არსებული საჯარო გასაღები. Tether მას მეორედ ვერ გაჩვენებთ.",
   "Pages read: {n}": "წაკითხული გვერდები: {n}",
   "Passages": "ნაწყვეტები",
+  "Key in the query": "გასაღები URL-ის პარამეტრში",
+  "OAuth client credentials": "OAuth კლიენტის მონაცემები",
+  "Only if the token's server asks for it.": "მხოლოდ მაშინ, თუ ტოკენის სერვერი ითხოვს.",
   "Password": "პაროლი",
   "Paste the key itself: Latin letters, digits and signs, on one line.":
     "ჩასვით მხოლოდ გასაღები: ლათინური ასოები, ციფრები და ნიშნები, ერთ ხაზზე.",
@@ -138,6 +143,7 @@ export default {
   "Scope": "თემის ფარგლები",
   "Search": "ძიება",
   "Seconds to keep it": "შენახვის ვადა წამებში",
+  "Scopes": "უფლებები (scope)",
   "Send a test event": "სატესტო მოვლენის გაგზავნა",
   "Send again": "ხელახლა გაგზავნა",
   "Send suggestions from your build": "გამოგზავნეთ შეთავაზებები CI-დან",
@@ -172,6 +178,10 @@ export default {
   "This publishes it as a new version. Your draft and unsaved changes stay.":
     "ის ახალ ვერსიად გამოქვეყნდება. მონახაზი და შეუნახავი ცვლილებები დარჩება.",
   "Title": "სათაური",
+  "The API asks for a credential. Choose None to add it later.":
+    "API წვდომის მონაცემებს ითხოვს. შეგიძლიათ აქ არაფერი აირჩიოთ და მოგვიანებით დაამატოთ.",
+  "The client secret is sent to this address.": "კლიენტის საიდუმლო ამ მისამართზე იგზავნება.",
+  "Token URL": "ტოკენის URL",
   "Token": "ტოკენი",
   "Tone": "ტონი",
   "Too long. Characters to remove: {n}": "ტექსტი ზედმეტად გრძელია. წასაშლელი სიმბოლოები: {n}",
@@ -190,6 +200,9 @@ export default {
   "Use up to 64 Latin letters, digits, _ and -, with no spaces.":
     "გამოიყენეთ მაქსიმუმ 64 სიმბოლო: ლათინური ასოები, ციფრები, _ და -, ჰარის გარეშე.",
   "User name": "მომხმარებლის სახელი",
+  "Turn it on again": "ხელახლა ჩართვა",
+  "Turned off on {when}: your system answered 410 Gone, which asks for no more events. They are kept for 32 days, and sent once you turn it on.":
+    "გამოირთო ({when}): თქვენმა სისტემამ უპასუხა 410 Gone, ანუ მოვლენები აღარ სურს. ისინი 32 დღე ინახება და ჩართვისთანავე გაიგზავნება.",
   "User name and password": "სახელი და პაროლი",
   "Value": "მნიშვნელობა",
   "Version {version} is in use": "მოქმედებს ვერსია {version}",
@@ -222,6 +235,11 @@ export default {
   "Your shop's own words, voice and language.": "თქვენი მაღაზიის სიტყვები, ტონი და ენა.",
   "Your system has taken no event since {when}. Each is tried again for about a day.":
     "თქვენი სისტემა მოვლენებს არ იღებს. პირველი შეფერხება: {when}. თითოეული დაახლოებით ერთი დღის განმავლობაში ხელახლა იგზავნება.",
+  "With spaces between. May be left empty.": "გამოყავით ჰარით. შეიძლება ცარიელი დარჩეს.",
+  "Write the name of the parameter that carries the key, such as api_key.":
+    "ჩაწერეთ იმ პარამეტრის სახელი, რომლითაც გასაღები იგზავნება, მაგალითად api_key.",
+  "Your system is busy, so events wait until {when}. Save the address to send them now.":
+    "თქვენი სისტემა დატვირთულია, ამიტომ მოვლენების გაგზავნა გადაიდო: {when}. ახლავე გასაგზავნად მისამართი შეინახეთ.",
   "Your system took the test event in {time}.": "თქვენმა სისტემამ სატესტო მოვლენა მიიღო ({time}).",
   "Yourself, as staff": "თქვენ, როგორც თანამშრომელი",
   "{n} of {most} characters": "{n} / {most} სიმბოლო",

@@ -9,7 +9,13 @@ import { ifVersion } from "../parts/editing.js";
 import { Confirm, Field, Form } from "../parts/forms.js";
 import { isStale, mistake } from "../refusals.js";
 
-const PARTS = { bearer: ["token"], header: ["name", "value"], basic: ["username", "password"] };
+const PARTS = {
+  bearer: ["token"],
+  header: ["name", "value"],
+  query: ["name", "value"],
+  basic: ["username", "password"],
+  oauth: ["token_url", "client_id", "client_secret", "scope", "audience", "resource"],
+};
 
 export function credentialOf(data) {
   const type = data.get("type");
@@ -17,39 +23,58 @@ export function credentialOf(data) {
   return { type, ...Object.fromEntries(PARTS[type].map((part) => [part, data.get(part)])) };
 }
 
-export function CredentialFields({ optional }) {
-  const types = [
-    ...(optional ? [["", t("None")]] : []),
-    ["bearer", t("Bearer token")],
-    ["header", t("Header")],
-    ["basic", t("User name and password")],
-  ];
-  const [type, setType] = useState(types[0][0]);
-  const key = t("Paste the key itself: Latin letters, digits and signs, on one line.");
-  const parts = {
-    token: [t("Token"), "password", key],
-    name: [t("Name"), "text", t("Write the name of the header that carries the key, such as X-Api-Key.")],
-    value: [t("Value"), "password", key],
-    username: [t("User name"), "text", t("A user name cannot hold a colon.")],
-    password: [t("Password"), "password"],
+const typeNames = () => ({
+  bearer: t("Bearer token"),
+  header: t("Header"),
+  query: t("Key in the query"),
+  basic: t("User name and password"),
+  oauth: t("OAuth client credentials"),
+});
+
+function partsOf(type) {
+  const key = { type: "password", expected: t("Paste the key itself: Latin letters, digits and signs, on one line.") };
+  const named =
+    type === "query"
+      ? t("Write the name of the parameter that carries the key, such as api_key.")
+      : t("Write the name of the header that carries the key, such as X-Api-Key.");
+  const seldom = t("Only if the token's server asks for it.");
+  return {
+    token: { label: t("Token"), ...key },
+    name: { label: t("Name"), expected: named },
+    value: { label: t("Value"), ...key },
+    username: { label: t("User name"), expected: t("A user name cannot hold a colon.") },
+    password: { label: t("Password"), type: "password" },
+    token_url: { label: t("Token URL"), hint: t("The client secret is sent to this address."), inputmode: "url", required: true },
+    client_id: { label: t("Client ID"), required: true },
+    client_secret: { label: t("Client secret"), ...key, required: true },
+    scope: { label: t("Scopes"), hint: t("With spaces between. May be left empty.") },
+    audience: { label: "audience", hint: seldom },
+    resource: { label: "resource", hint: seldom },
   };
+}
+
+/** `known` are credentials without their secrets. The first is chosen, and each fills in the fields of its type. */
+export function CredentialFields({ optional, known = [], hint }) {
+  const types = [...(optional ? [["", t("None")]] : []), ...Object.entries(typeNames())];
+  const [type, setType] = useState(known[0]?.type ?? types[0][0]);
+  const [parts, values] = [partsOf(type), known.find((each) => each.type === type)];
   return html`
     <${Field}
       label=${t("Authentication")}
+      hint=${hint}
       name="type"
       field="credential"
       options=${types}
       value=${type}
       onChange=${({ target }) => setType(target.value)}
     />
-    ${PARTS[type]?.map((part) => {
-      const [label, kind, expected] = parts[part];
-      return html`<${Field} key=${part} label=${label} name=${part} type=${kind} expected=${expected} autocomplete="off" />`;
-    })}
+    ${PARTS[type]?.map(
+      (part) => html`<${Field} key=${type + part} name=${part} value=${values?.[part]} autocomplete="off" ...${parts[part]} />`,
+    )}
   `;
 }
 
-const ABSENT = "0"; // The version of a credential that does not exist yet.
+export const ABSENT = "0"; // The version of a credential that does not exist yet.
 
 /** Stores a credential for a new address, or in place of `replacing`. */
 function Editor({ replacing, close }) {
@@ -79,7 +104,7 @@ function Editor({ replacing, close }) {
       readonly=${Boolean(replacing)}
       required
     />
-    <${CredentialFields} />
+    <${CredentialFields} known=${replacing && [{ type: replacing.type, ...replacing.settings }]} />
   <//>`;
 }
 
@@ -87,7 +112,10 @@ export function Credentials() {
   const addition = html`<${Opens} label=${t("Add a credential")}>${(close) => html`<${Editor} close=${close} />`}<//>`;
   const columns = [
     [t("For URLs under"), ({ url }) => html`<code>${url}</code>`],
-    [t("Header"), ({ header }) => header],
+    [
+      t("Authentication"),
+      ({ type, header, settings }) => html`${typeNames()[type]}<small>${settings.token_url ?? header ?? settings.name}</small>`,
+    ],
     [t("Added"), ({ created_at }) => html`<${When} at=${created_at} />`],
     [
       "",

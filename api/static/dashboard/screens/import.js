@@ -1,12 +1,14 @@
-import { useState } from "preact/hooks";
-import { ask, post } from "../api.js";
+import { useRef, useState } from "preact/hooks";
+import { ask, post, put } from "../api.js";
 import { items } from "../format.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { Chips, Facts, Note } from "../parts/basics.js";
+import { ifVersion } from "../parts/editing.js";
 import { Checks, Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
-import { CredentialFields, credentialOf } from "./credentials.js";
+import { isStale, mistake } from "../refusals.js";
+import { ABSENT, CredentialFields, credentialOf } from "./credentials.js";
 
 function Report({ report: { added, changed, removed, deleted, skipped: leftOut, warnings, url } }) {
   const skipped = leftOut.filter(({ operation }) => !deleted.some((each) => each.operation === operation));
@@ -45,11 +47,21 @@ function Report({ report: { added, changed, removed, deleted, skipped: leftOut, 
 /** First a dry run; then, if nothing was changed since, the import. `request` gives [path, query, body]. */
 function Import({ request, close, children }) {
   const [report, setReport] = useState(null);
+  const stored = useRef({}); // The versions of credentials stored here, by URL, for an import that is tried again.
+
+  async function storeCredential(url, credential) {
+    try {
+      stored.current[url] = (await put(ifVersion("credentials", stored.current[url] ?? ABSENT), { url, credential })).version;
+    } catch (error) {
+      throw isStale(error) ? mistake("credential", t("This address has a credential already.")) : error;
+    }
+  }
 
   async function run(data) {
     const [path, query, body] = request(data);
     const target = (...more) => `${path}?${new URLSearchParams([...query, ...more])}`;
     if (!report) return setReport(await ask("POST", target(["dry_run", true]), body));
+    if (report.needs_credential && credentialOf(data)) await storeCredential(report.url, credentialOf(data));
     const { added, changed, removed } = await post(target(...data.getAll("restore").map((each) => ["restore", each])), body);
     const counts = { added: added.length, changed: changed.length, removed: removed.length };
     toast(t("Tools added: {added}, changed: {changed}, removed: {removed}", counts));
@@ -59,6 +71,12 @@ function Import({ request, close, children }) {
   return html`<${Form} submit=${report ? t("Import") : t("Preview the changes")} run=${run}>
     <div class="stack" onInput=${() => setReport(null)}>${children}</div>
     <div class="stack" role="status">${report && html`<${Report} report=${report} />`}</div>
+    ${report?.needs_credential &&
+    html`<${CredentialFields}
+      optional
+      known=${report.suggested_credentials}
+      hint=${t("The API asks for a credential. Choose None to add it later.")}
+    />`}
   <//>`;
 }
 

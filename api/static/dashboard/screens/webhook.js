@@ -33,7 +33,29 @@ function Tested({ attempt }) {
   return html`<${Note} tone="warn">${code ? whyFailed(attempt) : `${whyFailed({ status: "unreachable" })} (${error})`}<//>`;
 }
 
-function Target({ url, failingSince }) {
+function Health({ webhook: { url, disabled_at, paused_until, failing_since } }) {
+  if (disabled_at) {
+    return html`<${Note} tone="bad">
+      <span>
+        ${t("Turned off on {when}: your system answered 410 Gone, which asks for no more events. They are kept for 32 days, and sent once you turn it on.", { when: dateTime(disabled_at) })}
+      </span>
+      <${Act} label=${t("Turn it on again")} run=${() => put("webhook", { url })} done=${t("Saved")} />
+    <//>`;
+  }
+  return html`
+    ${failing_since &&
+    html`<${Note} tone="bad">
+      ${t("Your system has taken no event since {when}. Each is tried again for about a day.", { when: dateTime(failing_since) })}
+    <//>`}
+    ${paused_until &&
+    html`<${Note} tone="warn">
+      ${t("Your system is busy, so events wait until {when}. Save the address to send them now.", { when: dateTime(paused_until) })}
+    <//>`}
+  `;
+}
+
+function Target({ webhook }) {
+  const { url } = webhook;
   const [tested, setTested] = useState(null);
   async function test() {
     setTested(null);
@@ -47,10 +69,7 @@ function Target({ url, failingSince }) {
     <${Form} class="inline" submit=${t("Save")} run=${save}>
       <${Field} label="URL" name="url" inputmode="url" value=${url} placeholder="https://shop.example/tether/events" required />
     <//>
-    ${failingSince &&
-    html`<${Note} tone="bad">
-      ${t("Your system has taken no event since {when}. Each is tried again for about a day.", { when: dateTime(failingSince) })}
-    <//>`}
+    <${Health} webhook=${webhook} />
     <div role="status">${tested && html`<${Tested} attempt=${tested} />`}</div>
   <//>`;
 }
@@ -75,7 +94,7 @@ export function Webhook() {
     about=${t("Tether tells your server of answers, actions, handoffs and budgets, signed and retried.")}
   >
     <${Loaded} from=${useGet("webhook", { every: 5 })}>
-      ${({ url, failing_since }) => html`<${Target} key=${url} url=${url} failingSince=${failing_since} />`}
+      ${(webhook) => html`<${Target} key=${webhook.url} webhook=${webhook} />`}
     <//>
     <${Card} title=${t("Events")}>
       <${Loaded} from=${useList("events", "events", { every: 3 })} empty=${empty}>
