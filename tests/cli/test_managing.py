@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from dotenv import dotenv_values
 
+from tests.imports.documents import behind_oauth
 from tests.imports.mcp_server import TOKEN, warehouse
+from tests.peers.oauth import CLIENT_ID, CLIENT_SECRET, TokenServer
 from tests.product import ADMIN_KEY, ok
 
 OPERATION = {"operationId": "list_rooms", "tags": ["rooms"]}
@@ -56,10 +58,26 @@ async def test_a_fetched_document_without_a_host_is_served_by_its_own(command, t
     assert "unchanged" in (await command("tools", "import", source)).stdout
 
 
+async def test_an_oauth_client_takes_its_settings_from_the_document(command, tenant, host):
+    TokenServer(host)
+    save("api.json", json.dumps(behind_oauth(DOCUMENT, "rooms")))
+    importing = ["tools", "import", "api.json", "--base-url", host.url()]
+    assert "an OAuth client of" in (await command(*importing, "--dry-run")).output
+
+    await command(*importing, "--client-id", CLIENT_ID, "--client-secret", CLIENT_SECRET)
+    (credential,) = ok(await tenant.get("/v1/credentials"))["credentials"]
+    assert credential["settings"] == {"token_url": host.url("/token"), "scope": "rooms"}
+
+    await command(*importing, "--query", "key=a=b")
+    await tenant.post("/v1/tools/list_rooms/sample", json={})
+    assert dict(host.requests[-1].query) == {"key": "a=b"}
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "named"),
     [
         (["api.json"], 1, "Pass --base-url"),
+        (["api.json", "--client-id", "a"], 2, "--client-secret"),
         (["gone.json"], 2, "Cannot read gone.json"),
         (["api.json", "--base-url", "http://127.0.0.1", "--header", "no colon"], 1, "credential"),
         (["api.json", "--bearer", "a", "--basic", "b:c"], 2, "Give one of"),

@@ -165,6 +165,7 @@ export const auditEvent = labels(() => ({
   "tenant.created": [t("Account opened")],
   "tenant.changed": [t("Settings changed")],
   "tool.sampled": [t("Sample result fetched")],
+  "webhook.disabled": [t("Webhook turned off")],
   "webhook.set": [t("Webhook set")],
   "webhook.removed": [t("Webhook removed")],
 }));

@@ -84,6 +84,8 @@ function byCode(body) {
       body.field === "credential"
         ? t("The server did not let Tether in. Check the credential.")
         : `${t("No MCP server answered at this address.")} (${body.reason})`,
+    no_token: `${t("Tether got no token. Check this field.")} (${body.reason})`,
+    webhook_disabled: t("Turn the webhook on first."),
     encryption_key_missing: t("This Tether cannot store credentials until whoever runs it sets TETHER_ENCRYPTION_KEY."),
     invalid_arguments: `${t("These values do not suit the tool.")} (${body.reason})`,
     invalid_expression: `${t("This cannot be understood at character {position}.", body)} (${body.message?.replace(/.*?\d, /, "")})`,

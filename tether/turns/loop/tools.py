@@ -10,7 +10,7 @@ from models.contracts.turn import CALL_ATTEMPTS, RECHECK_ROUND, FailedToolCall, 
 from tether.llm.exchange import Reply
 from tether.plumbing.errors import TryAgain
 from tether.plumbing.settings import Settings
-from tether.tools import schemas
+from tether.tools import nulls, schemas
 from tether.tools.dispatch import Dispatcher, Invocation
 from tether.turns.loop import own_tools
 from tether.turns.loop.own_calls import OwnCalls
@@ -80,7 +80,7 @@ class Tools:
             return _invalid("they are not JSON")
         tool = turn.profile.tools[call.name]
         if isinstance(arguments, dict):
-            arguments = tool.bound(arguments, turn.owner)
+            arguments = nulls.left_out(tool.parameters, tool.bound(arguments, turn.owner))
         if problems := schemas.problems(tool.parameters, arguments):
             return _invalid(problems)
         if tool.kind == "write":

@@ -132,6 +132,7 @@ export default {
   "Visitor {id}": "სტუმარი {id}",
   "Visitors": "სტუმრები",
   "Waiting": "მოლოდინში",
+  "Webhook turned off": "ვებჰუკი გამოირთო",
   "Webhook removed": "ვებჰუკი წაიშალა",
   "Webhook set": "ვებჰუკი დაყენდა",
   "Writes": "ცვლის",

@@ -52,6 +52,8 @@ export default {
   "This message is too long. Shorten it.": "შეტყობინება ძალიან გრძელია. შეამოკლეთ.",
   "This site is being read now. Wait until that ends.":
     "ეს საიტი ახლა იკითხება. დაელოდეთ დასრულებას.",
+  "Tether got no token. Check this field.": "Tether-მა ტოკენი ვერ მიიღო. შეამოწმეთ ეს ველი.",
+  "Turn the webhook on first.": "ჯერ ვებჰუკი ჩართეთ.",
   "This Tether cannot store credentials until whoever runs it sets TETHER_ENCRYPTION_KEY.":
     "წვდომის მონაცემები ვერ შეინახება, სანამ ოპერატორი TETHER_ENCRYPTION_KEY-ს არ მიუთითებს.",
   "This Tether sends no mail. Sign in with the secret key.":
