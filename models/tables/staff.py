@@ -2,7 +2,7 @@ from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy import Index, UniqueConstraint
-from sqlmodel import Field
+from sqlmodel import Field, SQLModel
 
 from models.tables.base import TenantRow, belongs_to
 from models.tables.events import Outgoing
@@ -38,3 +38,16 @@ class Mail(Outgoing, table=True):
     action_id: UUID | None = None
     summary: str | None = None
     place: str | None = None  # Where in the dashboard a sign-in link is to lead.
+
+
+class MailPause(SQLModel, table=True):
+    """Until it ends, the member gets no other letter of this kind."""
+
+    __tablename__ = "mail_pauses"
+    __table_args__ = (belongs_to("staff", "member_id"),)
+
+    member_id: UUID = Field(primary_key=True)
+    kind: str = Field(primary_key=True)
+    tenant_id: UUID
+    mail_id: UUID  # The one that began it.
+    ends_at: datetime

@@ -1,3 +1,4 @@
+import asyncio
 import socket
 from contextlib import ExitStack
 from uuid import uuid4
@@ -13,7 +14,7 @@ from tests.product import eventually, ok
 from tests.staff.people import member
 from tether.plumbing.errors import Misconfigured
 from tether.plumbing.smtp import Smtp, Undelivered
-from tether.staff import notices
+from tether.staff import letters, notices
 
 SENDER = "Tether <tether@shop.example>"
 
@@ -59,6 +60,45 @@ async def test_only_those_who_may_decide_are_asked_to(mailing, inbox, sql):
     await eventually(lambda: sql.fetchval("select count(*) = 0 from mail"))
 
     assert [len(await inbox.received(each["email"])) for each in people] == [3, 3, 1]
+
+
+async def test_a_burst_is_its_first_notice_and_then_one_letter(mailing, inbox, email, sql):
+    tenant = await staffed(mailing, email)
+    await notify(mailing, tenant, notices.handoff, reason="First")
+    await inbox.read(email)
+    await eventually(lambda: sql.fetchval("select count(*) = 0 from mail"))
+
+    later = await asyncio.gather(
+        *(notify(mailing, tenant, notices.handoff, reason=f"Reason {n}") for n in range(12))
+    )
+    held = (
+        "select count(*) = 12 from mail join mail_pauses using (member_id) where due_at = ends_at"
+    )
+    await eventually(lambda: sql.fetchval(held))
+    for count in (2, 3):
+        ok(await mailing.http.post("/v1/sign-in/link", json={"email": email}))
+        await inbox.read(email, count)
+    await sql.execute("update mail_pauses set ends_at = now(); update mail set due_at = now()")
+    await eventually(lambda: sql.fetchval("select count(*) = 0 from mail"))
+
+    [letter] = [mail for mail in await inbox.read(email, 4) if "Reason" in mail["Text"]]
+    assert letter["Subject"] == "Test shop: 12 customers are waiting for a person"
+    assert letter["link"] == f"{mailing.url}/dashboard#/inbox"
+    for n, conversation_id in enumerate(later):
+        assert f"> Reason {n}\r\n{letter['link']}/{conversation_id}" in letter["Text"]
+
+
+@pytest.mark.parametrize("language", ["en", "ka"])
+@pytest.mark.parametrize("kind", ["handoff", "approval_needed", "outcome_unknown"])
+def test_a_letter_of_many_lists_the_first_and_counts_the_rest(kind, language):
+    items = [letters.Item(f"http://shop.example/{n}", "{link}\nApprove") for n in range(57)]
+
+    letter = letters.write_many(kind, language, items, business="Shop", link="http://shop.example")
+
+    assert "57" in letter.subject
+    assert letter.text.count("> {link}\n> Approve\n") == letters.MOST_LISTED
+    assert "37" in letter.text.splitlines()[-1]
+    assert letter.text.isascii() == (language == "en")
 
 
 @pytest.mark.parametrize("language", ["en", "ka"])

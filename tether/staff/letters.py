@@ -3,13 +3,28 @@
 from dataclasses import dataclass
 
 from tether.language.notice import Notice
-from tether.staff.links import INVITATION_LIFETIME
+from tether.staff.links import INVITATION_LIFETIME, LIFETIME_MINUTES
+
+MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
 class Letter:
     subject: str
     text: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """One thing that a letter is about."""
+
+    link: str
+    summary: str
+
+    @property
+    def quoted(self) -> str:
+        """A summary holds a customer's words, which must not pass for Tether's."""
+        return "\n".join(f"> {line}" for line in self.summary.splitlines())
 
 
 _LETTERS = {
@@ -76,6 +91,27 @@ _LETTERS = {
         ),
     },
 }
+_SUBJECTS_OF_MANY = {
+    "approval_needed": {
+        "en": "{count} actions need your approval",
+        "ka": "{count} მოქმედება თქვენს დადასტურებას ელოდება",
+    },
+    "outcome_unknown": {
+        "en": "The outcomes of {count} actions are unknown",
+        "ka": "{count} მოქმედების შედეგი უცნობია",
+    },
+    "handoff": {
+        "en": "{count} customers are waiting for a person",
+        "ka": "{count} მომხმარებელი თანამშრომელს ელოდება",
+    },
+}
+_TEXT_OF_MANY = {
+    "en": "These came close together, so they share one letter. Some may have been seen to"
+    " already. All that still wait are here:\n\n{link}\n\n{items}",
+    "ka": "ეს შეტყობინებები ზედიზედ მოვიდა, ამიტომ ერთ წერილშია. ზოგი შესაძლოა უკვე განხილულია."
+    " ყველა, რაც ჯერ კიდევ ელოდება, აქ არის:\n\n{link}\n\n{items}",
+}
+_MORE = {"en": "And {count} more.", "ka": "და კიდევ {count}."}
 _REPLY_SUBJECT = Notice(
     en="{business}: A reply to your chat",
     ka="{business}: პასუხი თქვენს მიმოწერაზე",
@@ -97,14 +133,23 @@ def reply(text: str, language: str, *, business: str) -> Letter:
     return Letter(_REPLY_SUBJECT.say(language, business=business), f"{text}\n\n-- \n{footer}")
 
 
-def write(
-    kind: str, language: str | None, *, business: str, link: str, summary: str, minutes: int
-) -> Letter:
+def write(kind: str, language: str | None, item: Item, *, business: str) -> Letter:
     letter = _LETTERS[kind][language or "en"]
-    # A summary holds a customer's words, which must not pass for Tether's.
-    quoted = "\n".join(f"> {line}" for line in summary.splitlines())
-    text = letter.text if quoted else letter.text.replace("{summary}\n\n", "")
+    text = letter.text if item.quoted else letter.text.replace("{summary}\n\n", "")
+    lifetimes = {"minutes": LIFETIME_MINUTES, "days": INVITATION_LIFETIME.days}
     return Letter(
         f"{business}: {letter.subject}",
-        text.format(summary=quoted, link=link, minutes=minutes, days=INVITATION_LIFETIME.days),
+        text.format(summary=item.quoted, link=item.link, **lifetimes),
     )
+
+
+def write_many(
+    kind: str, language: str | None, items: list[Item], *, business: str, link: str
+) -> Letter:
+    language = language or "en"
+    listed = [f"{item.quoted}\n{item.link}".lstrip() for item in items[:MOST_LISTED]]
+    if len(items) > MOST_LISTED:
+        listed.append(_MORE[language].format(count=len(items) - MOST_LISTED))
+    subject = _SUBJECTS_OF_MANY[kind][language].format(count=len(items))
+    text = _TEXT_OF_MANY[language].format(link=link, items="\n\n".join(listed))
+    return Letter(f"{business}: {subject}", text)

@@ -1,6 +1,7 @@
 """Turns queued mail into letters and sends them."""
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
@@ -10,7 +11,7 @@ from tether.packs import store as packs
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.outbox import SEND_SECONDS, claim
 from tether.plumbing.smtp import Smtp, Undelivered
-from tether.staff import letters, links
+from tether.staff import gathering, letters, links
 from tether.tenancy import tenants
 
 LONGEST_WAIT_SECONDS = 300
@@ -26,10 +27,10 @@ async def send_next(db: Database, smtp: Smtp, base_url: str, tenant_id: UUID) ->
     # A transaction of its own, because removing a member locks the member before their mail.
     async with db.tenant(tenant_id) as tx:
         to = await tx.value("select email from staff where id = $1 for key share", mail.member_id)
-        if to is None:
+        if to is None or not (gathered := await gathering.gather(tx, mail)):
             return True
-        letter = await _letter(tx, mail, base_url)
-    await _send(db, smtp, mail, to, letter)
+        letter = await _letter(tx, gathered, base_url)
+    await _send(db, smtp, mail, to, letter, gathered)
     return True
 
 
@@ -48,12 +49,17 @@ async def send_next_reply(db: Database, smtp: Smtp, tenant_id: UUID) -> bool:
             await tx.execute("delete from reply_mail where id = $1", mail.id)
             return True
         [(to, language, text)], tenant = addressed, await tenants.current(tx)
-    await _send(db, smtp, mail, to, letters.reply(text, language, business=tenant.name))
+    await _send(db, smtp, mail, to, letters.reply(text, language, business=tenant.name), [mail])
     return True
 
 
 async def _send(
-    db: Database, smtp: Smtp, mail: Mail | ReplyMail, to: str, letter: letters.Letter
+    db: Database,
+    smtp: Smtp,
+    mail: Mail | ReplyMail,
+    to: str,
+    letter: letters.Letter,
+    gathered: Sequence[Mail | ReplyMail],
 ) -> None:
     wait = None
     try:
@@ -70,10 +76,21 @@ async def _send(
         if wait:
             await tx.execute(f"update {table} set due_at = now() + $2 where id = $1", mail.id, wait)
         else:
-            await tx.execute(f"delete from {table} where id = $1", mail.id)
+            sent = [each.id for each in gathered]
+            await tx.execute(f"delete from {table} where id = any($1)", sent)
 
 
-async def _letter(tx: Tx, mail: Mail, base_url: str) -> letters.Letter:
+async def _letter(tx: Tx, gathered: list[Mail], base_url: str) -> letters.Letter:
+    tenant, kind = await tenants.current(tx), gathered[0].kind
+    language = (await packs.load(tx, tenant.pack_version)).language
+    items = [letters.Item(await _link(tx, each, base_url), each.summary or "") for each in gathered]
+    if len(items) == 1:
+        return letters.write(kind, language, items[0], business=tenant.name)
+    screen = links.dashboard(base_url, "approvals" if gathered[0].action_id else "inbox")
+    return letters.write_many(kind, language, items, business=tenant.name, link=screen)
+
+
+async def _link(tx: Tx, mail: Mail, base_url: str) -> str:
     if mail.kind == "sign_in":
         # Issued only now, so that the queue holds no token and a late mail still works.
         link, _ = await links.issue(tx, base_url, mail.member_id, place=mail.place)
@@ -85,15 +102,7 @@ async def _letter(tx: Tx, mail: Mail, base_url: str) -> letters.Letter:
         link = links.dashboard(base_url, f"approvals/{mail.action_id}")
     else:
         link = links.dashboard(base_url, f"inbox/{mail.conversation_id}")
-    tenant = await tenants.current(tx)
-    return letters.write(
-        mail.kind,
-        (await packs.load(tx, tenant.pack_version)).language,
-        business=tenant.name,
-        link=link,
-        summary=mail.summary or "",
-        minutes=links.LIFETIME_MINUTES,
-    )
+    return link
 
 
 async def sweep(tx: Tx) -> None:
