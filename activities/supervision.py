@@ -15,7 +15,7 @@ from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.service import RPCError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from tether.plumbing import logs, metrics
+from tether.plumbing import logs, metrics, traces
 from tether.plumbing.changes import Changes
 from tether.plumbing.db import OUTAGES, Database
 from tether.plumbing.errors import TryAgain
@@ -69,11 +69,15 @@ class _Supervised(ActivityInboundInterceptor):
         argument = input.args[0] if input.args else None
         tenant_id = getattr(argument, "tenant_id", None)
         logs.turn_id.set(getattr(argument, "turn_id", None))
+        traces.note(
+            {"tether.tenant.id": tenant_id and str(tenant_id), "tether.attempt": info.attempt}
+        )
         timeout = None if info.is_local else info.heartbeat_timeout
         watching = timeout and asyncio.create_task(self._supervision.watch(tenant_id, timeout))
         try:
             return await self.next.execute_activity(input)
         except Exception as error:
+            traces.note({"error.type": type(error).__name__})
             is_deleted = await self._supervision.end_if_deleted(tenant_id)
             # Without its cause, whose text the history would keep.
             raise _failure(Closed() if is_deleted else error, info) from None

@@ -13,6 +13,8 @@ from temporalio.client import Client
 from api import errors, routes
 from api.counting import Counting
 from api.screening import Screening
+from api.tracing import Tracing
+from tether.plumbing import traces
 from tether.plumbing.settings import Settings
 from tether.services import Services
 
@@ -26,6 +28,8 @@ def create_app(services: Services, temporal: Client) -> FastAPI:
     errors.install(app)
     app.add_middleware(Screening, settings=services.settings)
     app.add_middleware(Counting)
+    if traces.tracer:
+        app.add_middleware(Tracing, db=services.db)
     # A preflight carries no key, so origins are held to the tenant's list by `api.auth` instead.
     app.add_middleware(
         CORSMiddleware,

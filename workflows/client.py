@@ -9,13 +9,14 @@ from typing import Any
 
 from temporalio import workflow
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
-from temporalio.client import Client
+from temporalio.client import Client, Interceptor
 from temporalio.common import Priority, WorkflowIDReusePolicy
 from temporalio.contrib.pydantic import PydanticPayloadConverter
 from temporalio.converter import CompositePayloadConverter, DataConverter
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError, RPCStatusCode, TLSConfig
 
+from tether.plumbing import traces
 from tether.plumbing.errors import Misconfigured
 from tether.plumbing.settings import Settings
 
@@ -48,6 +49,7 @@ async def connect(settings: Settings) -> Client:
             api_key=api_key.get_secret_value() if api_key else None,
             tls=_tls(settings),
             data_converter=DataConverter(payload_converter_class=_Payloads),
+            interceptors=_tracing(),
         )
         await client.workflow_service.describe_namespace(
             DescribeNamespaceRequest(namespace=client.namespace), retry=True
@@ -63,6 +65,15 @@ async def connect(settings: Settings) -> Client:
             " Check TETHER_TEMPORAL_ADDRESS and the TLS settings."
         ) from None
     return client
+
+
+def _tracing() -> list[Interceptor]:
+    """A worker takes these over from its client."""
+    if traces.tracer is None:
+        return []
+    from temporalio.contrib.opentelemetry import TracingInterceptor  # It imports the SDK.
+
+    return [TracingInterceptor(traces.tracer)]
 
 
 def _tls(settings: Settings) -> TLSConfig | bool:
