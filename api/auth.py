@@ -1,8 +1,10 @@
 """Who is calling, decided once. Each route names the permission that it needs."""
 
 import hmac
+import logging
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, get_args
 
 from fastapi import Depends, Query, Request, Security
@@ -13,7 +15,7 @@ from tether.plumbing.errors import Conflict, Forbidden, Invalid, Unauthenticated
 from tether.plumbing.shape import Shape
 from tether.services import Services
 from tether.staff import members, sign_ins
-from tether.tenancy import keys, rates, tokens
+from tether.tenancy import clients, keys, rates, tokens
 from tether.tenancy.callers import OF_ROLE, Caller, Permission, Role
 from tether.tenancy.keys import KeyKind
 from tether.tenancy.owners import MAX_ID_LENGTH, Owner
@@ -32,6 +34,8 @@ FOR_A_GUEST: frozenset[Permission] = frozenset({"chat", "debug"})
 
 ApiKey = Annotated[str | None, Security(APIKeyHeader(name="X-Api-Key", auto_error=False))]
 SessionId = Annotated[str | None, Query(description="Speaks for this visitor alone.")]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -143,7 +147,19 @@ async def _by_cookie(request: Request) -> Caller:
 
 
 def client_address(request: Request) -> str:
-    return request.client.host if request.client else ""
+    """As a pseudonym. Uvicorn has already put a trusted proxy's word in place of the peer."""
+    host = request.client.host if request.client else ""
+    if (forwarded := request.headers.getlist("x-forwarded-for")) and host not in str(forwarded):
+        _warn_of_untrusted_proxy()
+    return clients.pseudonym(host, request.app.state.services.settings)
+
+
+@cache
+def _warn_of_untrusted_proxy() -> None:
+    log.warning(
+        "An X-Forwarded-For header was ignored. If your proxy sent it, add the proxy to"
+        " FORWARDED_ALLOW_IPS, or all visitors will share one address's limits."
+    )
 
 
 async def allow_admin(request: Request, key: ApiKey) -> None:

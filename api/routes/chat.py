@@ -14,7 +14,7 @@ from models.contracts.turn import TurnRef
 from models.tables.turns import Turn
 from tether.plumbing import logs, metrics
 from tether.tenancy.callers import Caller
-from tether.turns import intake, overload, store
+from tether.turns import intake, overload, store, visitors
 from tether.turns.answer import Answer, as_seen_by
 from tether.turns.intake import ChatRequest, Delivery
 from tether.turns.progress import Event, Progress
@@ -49,6 +49,10 @@ async def chat(
             turn, session_id = await intake.accept(
                 tx, caller, body, settings, delivery=delivery, idempotency_key=idempotency_key
             )
+    except visitors.AddressLimited:
+        async with services.db.tenant(caller.tenant.id) as tx:
+            await visitors.report(tx, "address")
+        raise
     except overload.Overloaded:
         metrics.turns.labels("busy").inc()
         pack = (await services.profiles.current(caller.tenant)).pack

@@ -91,7 +91,7 @@ async def read_tenant(caller: MayManage) -> TenantView:
 
 @router.patch("/tenant")
 async def change_tenant(change: tenants.Change, caller: MayManage, services: Shared) -> TenantView:
-    own = tenants.AdminChange(**vars(change))
+    own = tenants.AdminChange(**change.model_dump(exclude_unset=True))
     async with services.db.tenant(caller.tenant.id) as tx:
         return _view(await tenants.change(tx, caller.tenant.id, own, caller.actor))
 

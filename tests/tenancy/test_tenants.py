@@ -6,7 +6,10 @@ from tests.product import Client, ok, refusal
 async def test_a_limit_overrides_the_plan_until_it_is_set_to_null(tether):
     planned = ok(await (await tether.tenant("growth")).get("/v1/tenant"))["limits"]
     tenant = await tether.tenant("growth", limits={"monthlyTurns": 5})
-    assert ok(await tenant.get("/v1/tenant"))["limits"] == planned | {"monthly_turns": 5}
+    assert ok(await tenant.get("/v1/tenant"))["limits"] == planned | {
+        "monthly_turns": 5,
+        "visitor_daily_turns": 1,
+    }
 
     change = {"limits": {"monthly_turns": None}}
     changed = ok(await tether.admin.patch(f"/v1/admin/tenants/{tenant.id}", json=change))
@@ -25,6 +28,7 @@ async def test_a_tenant_cannot_change_what_it_pays_for(tenant, change):
         {"plan": "gold"},
         {"limits": {"monthly_turns": -1}},
         {"limits": {"turns": 1}},
+        {"limits": {"visitor_share_percent": 101}},
         {"allowed_origins": ["shop.example"]},
         {"allowed_origins": ["https://shop.example/cart"]},
         {"allowed_origins": ["https://*.shop.example"]},

@@ -146,3 +146,10 @@ async def test_it_works_where_storage_is_blocked(site):
     await chat.page.reload()
     await chat.say()
     await expect(chat.answers).to_have_text([DEFAULT_ANSWER])
+
+
+async def test_an_address_that_has_had_its_day_is_told_so_in_the_pages_language(site, tenant):
+    ok(await tenant.patch("/v1/tenant", json={"limits": {"address_turns_per_day": 0}}))
+    chat = await site.visit(language="ru")
+    await chat.say()
+    await expect(chat.thread.get_by_role("alert")).to_contain_text("напишите завтра")

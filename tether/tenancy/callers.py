@@ -33,7 +33,7 @@ class Caller:
     key_id: UUID | None  # None for staff who signed in by a mailed link.
     key_kind: KeyKind
     owner: Owner | None  # Whom it speaks for. None is the business itself, or a new visitor.
-    address: str
+    address: str  # Its pseudonym. A messenger's sender has none.
     permissions: frozenset[Permission]
     role: Role | None = None  # Of the member who is signed in, or whom the secret key names.
     member_id: UUID | None = None  # Of the member who is signed in.
@@ -48,6 +48,11 @@ class Caller:
     def session_id(self) -> str | None:
         """A visitor's one conversation."""
         return self.owner.id if self.owner and self.owner.kind == "visitor" else None
+
+    @property
+    def is_a_visitor(self) -> bool:
+        """In a chat, where whoever names nobody is one."""
+        return self.owner is None or self.owner.kind == "visitor"
 
     def may(self, permission: Permission) -> bool:
         return permission in self.permissions

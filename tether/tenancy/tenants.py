@@ -13,7 +13,7 @@ from tether.plumbing.errors import NotFound
 from tether.plumbing.paging import Page
 from tether.plumbing.shape import Shape
 from tether.tenancy import audit
-from tether.tenancy.plans import Overrides, PlanName
+from tether.tenancy.plans import Overrides, PlanName, VisitorOverrides
 
 ANY_ORIGIN = "*"
 
@@ -45,11 +45,12 @@ class Change(Shape):
 
     name: Name | None = None
     allowed_origins: Origins | None = None
+    limits: VisitorOverrides | None = None  # A limit set to null returns to the plan's.
 
 
 class AdminChange(Change):
     plan: PlanName | None = None
-    limits: Overrides | None = None  # A limit set to null returns to the plan's.
+    limits: Overrides | None = None
 
 
 def _signing_secret() -> str:

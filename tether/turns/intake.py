@@ -15,12 +15,12 @@ from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict, Forbidden, Invalid, TooLarge
 from tether.plumbing.settings import Settings
 from tether.plumbing.shape import Shape
-from tether.tenancy import rates
+from tether.tenancy import rates, share
 from tether.tenancy.callers import Caller
 from tether.tenancy.keys import digest
 from tether.tenancy.owners import HostId
 from tether.tenancy.plans import PLANS, limits_of
-from tether.turns import overload
+from tether.turns import overload, visitors
 
 Delivery = Literal["wait", "stream", "async"]
 
@@ -93,9 +93,12 @@ async def accept(
 
     if request.draft_instructions and not await instructions.get(tx, instructions.DRAFT):
         raise Conflict("no_draft", "There is no draft. Save one with PUT /v1/instructions/draft.")
+    limits = limits_of(caller.tenant)
+    in_share = not request.evaluation and await share.is_drawn_on(tx, caller)
     if speaker:
-        await rates.admit(tx, f"turns:{speaker}", limits_of(caller.tenant).owner_turns_per_minute)
+        await rates.admit(tx, f"turns:{speaker}", limits.owner_turns_per_minute)
     conversation = await store.enter(tx, caller.owner, request.session_id or caller.session_id)
+    await visitors.admit_address(tx, caller, conversation)
     turn = Turn(
         id=uuid4(),
         tenant_id=caller.tenant.id,
@@ -104,6 +107,7 @@ async def accept(
         deep=request.deep,
         include_context=request.include_context,
         evaluation=request.evaluation,
+        in_share=in_share,
         delivery=delivery,
         idempotency_key=key,
         request_digest=request_digest,
@@ -113,7 +117,7 @@ async def accept(
             instructions.DRAFT if request.draft_instructions else caller.tenant.instructions_version
         ),
     )
-    await overload.require_room(tx, turn, settings)
+    await overload.require_room(tx, turn, limits, settings)
     await tx.insert(turn)
     message = messages.build(conversation, "user", request.prompt, turn_id=turn.id)
     await tx.insert(message)

@@ -39,6 +39,14 @@ OVER_BUDGET = Notice(
     ka="ასისტენტმა გამოყენების ლიმიტი დროებით ამოწურა. გთხოვთ, მოგვიანებით სცადოთ.",
     ru="Ассистент временно исчерпал лимит. Пожалуйста, попробуйте позже.",
 )
+OVER_SHARE = Notice(
+    en="The assistant has reached today's usage limit for visitors. If you have an account, try"
+    " signing in. You can also ask for a person, or come back tomorrow.",
+    ka="ასისტენტმა სტუმრებისთვის განკუთვნილი დღიური ლიმიტი ამოწურა. თუ ანგარიში გაქვთ, სცადეთ"
+    " ავტორიზაცია. ასევე შეგიძლიათ მოითხოვოთ ოპერატორი ან ხვალ მოგვწეროთ.",
+    ru="Ассистент исчерпал дневной лимит для гостей. Если у вас есть аккаунт, попробуйте войти."
+    " Можно также позвать оператора или написать завтра.",
+)
 BUSY = Notice(
     en="The assistant is busy right now. Please try again in a moment.",
     ka="ასისტენტი ამჟამად დაკავებულია. გთხოვთ, ცოტა ხანში სცადოთ.",

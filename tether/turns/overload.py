@@ -9,6 +9,7 @@ from tether.plumbing.db import Tx
 from tether.plumbing.errors import TooFast
 from tether.plumbing.settings import Settings
 from tether.tenancy.callers import Caller
+from tether.tenancy.plans import Limits
 from tether.turns import notices
 from tether.turns.answer import Answer, Explanation, MemoryExplained, Meta
 from tether.turns.route.understanding import Languages, Situation, languages
@@ -22,7 +23,7 @@ class Overloaded(Exception):
     """More turns are open than the settings allow."""
 
 
-async def require_room(tx: Tx, turn: Turn, settings: Settings) -> None:
+async def require_room(tx: Tx, turn: Turn, limits: Limits, settings: Settings) -> None:
     [(of_tenant, of_conversation)] = await tx.records(
         "select count(*), count(*) filter (where conversation_id = $1) from turns"
         " where tenant_id = current_tenant() and finished_at is null",
@@ -32,7 +33,8 @@ async def require_room(tx: Tx, turn: Turn, settings: Settings) -> None:
         raise TooFast(
             "rate_limited", f"{of_conversation} messages here await an answer. Wait for it.", 5
         )
-    if of_tenant >= settings.max_open_turns_per_tenant or (
+    percent = limits.visitor_share_percent if turn.in_share else 100
+    if of_tenant >= settings.max_open_turns_per_tenant * percent / 100 or (
         of_tenant >= min(FAIR_SHARE, settings.max_open_turns)
         and await tx.value("select open_turns()") >= settings.max_open_turns
     ):
