@@ -23,7 +23,7 @@ hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, d
 hypothesis_settings.load_profile("quick")
 
 # A developer's own settings must not reach the tests, least of all a key that costs money.
-for name in [name for name in os.environ if name.startswith(("TETHER_", "OPENAI_"))]:
+for name in [name for name in os.environ if name.startswith(("TETHER_", "OPENAI_", "OTEL_"))]:
     del os.environ[name]
 
 

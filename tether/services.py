@@ -11,6 +11,7 @@ from tether.knowledge.retrieval import Retriever
 from tether.llm.prices import Prices
 from tether.llm.provider import Provider
 from tether.llm.transcriber import Transcriber
+from tether.plumbing import traces
 from tether.plumbing.changes import Changes, open_changes
 from tether.plumbing.db import OUTAGES, Database, open_database
 from tether.plumbing.errors import Misconfigured
@@ -46,6 +47,7 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
     prices, url = Prices(settings), database_url(settings)
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
+        await enter(traces.exporting(settings))
         try:
             db = await enter(open_database(url, settings.database_pool_size))
         except (*OUTAGES, asyncpg.PostgresError, ValueError) as error:

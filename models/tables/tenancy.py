@@ -22,6 +22,7 @@ class Tenant(SQLModel, table=True):
     catalog_version: int = 0
     pack_version: int = 0
     instructions_version: int = 0
+    serves_signed_in: bool = False  # A customer or staff has taken a turn.
     created_at: datetime = created()
 
 
@@ -39,7 +40,7 @@ class RateWindow(SQLModel, table=True):
     __tablename__ = "rate_windows"
     __table_args__ = ({"prefixes": ["UNLOGGED"]},)
 
-    subject: bytes = Field(primary_key=True)  # A digest, so that no address or id is kept.
+    subject: bytes = Field(primary_key=True)  # A digest, so that no id is kept.
     tenant_id: UUID = tenant_key()
     ends_at: datetime
     hits: int

@@ -67,6 +67,7 @@ class Turn(TenantRow, table=True):
     found_nothing: bool = False  # With no model, it found nothing, or nothing sure.
     mended: bool = False  # Staff have seen to its question.
     counted: bool = False  # Against the plan's quota.
+    in_share: bool = False  # It is held to the visitors' share of the plan.
     merged_into: UUID | None = None  # The later turn of a burst that answers for this one.
     finished_at: datetime | None = None
     outcome: str | None = None

@@ -273,3 +273,14 @@ async def test_one_worker_polls_a_bot_and_another_takes_over(stack, provider):
             await second.__aexit__(None, None, None)
 
         assert [each.prompt for each in provider.requests] == [QUESTION, "And my order 1043?"]
+
+
+async def test_senders_are_held_to_a_day_each_and_to_the_visitors_share(line):
+    limits = {"address_turns_per_day": 1, "visitor_daily_turns": 2}
+    ok(await line.tenant.patch("/v1/tenant", json={"limits": limits}))
+    first, second, third = (line.bot.person() for _ in range(3))
+
+    for sender, is_answered in (first, True), (first, False), (second, True), (third, False):
+        await sender.write(QUESTION)
+        expected = DEFAULT_ANSWER if is_answered else "limit for visitors"
+        assert expected in (await sender.hear())["text"]

@@ -71,3 +71,15 @@ async def test_the_scope_is_chosen_on_the_packs_form(desk, tenant):
     await expect(desk.toast).to_contain_text("Saved as version 1")
 
     assert ok(await tenant.get("/v1/domain-pack"))["prompts"]["scope"] == "strict"
+
+
+async def test_the_owner_sees_that_visitors_were_turned_away(desk, tenant):
+    limits = {"address_turns_per_day": 1, "visitor_daily_turns": 0}
+    ok(await tenant.patch("/v1/tenant", json={"limits": limits}))
+    await tenant.register(tenant.tool())
+    for _ in range(3):
+        await tenant.visitor().send("Where is my order 7?")
+    await desk.page.reload()
+
+    await expect(desk.main).to_contain_text("Too many from one address: 2.")
+    await expect(desk.main).to_contain_text("The visitors' share was used up: 1.")

@@ -21,6 +21,7 @@ EventType = Literal[
     "conversation.handoff",
     "conversation.message",
     "budget.threshold",
+    "visitors.limited",
 ]
 Status = Literal["pending", "delivered", "failed"]
 

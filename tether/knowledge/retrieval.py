@@ -15,6 +15,7 @@ from tether.knowledge.keywords import Overlap, Place
 from tether.knowledge.vectors import Vector
 from tether.language.detection import detect
 from tether.llm.provider import ProviderError
+from tether.plumbing import traces
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.settings import Settings
 from tether.spend.ledger import OverBudget
@@ -145,6 +146,7 @@ class Retriever:
         hits = await self.search(tenant, text, owner_kind, turn_id=turn_id, limit=PASSAGES)
         return [hit.passage for hit in hits if hit.relevant]
 
+    @traces.retrieval
     async def search(
         self,
         tenant: Tenant,

@@ -137,6 +137,7 @@ class Settings(BaseSettings):
     # Running it
     worker_concurrency: PositiveInt = 500
     worker_metrics_address: str | None = None
+    traces_url: str | None = None
     shutdown_grace_seconds: NonNegativeFloat = 30
     reconcile_seconds: float = Field(default=10, ge=1)
     retention_days: float | None = Field(default=None, gt=0, le=36_500)

@@ -16,7 +16,7 @@ from asyncpg import UniqueViolationError
 from models.tables.base import now
 from models.tables.spend import Reservation
 from models.tables.tenancy import Tenant
-from tether.llm import sizes
+from tether.llm import sizes, spans
 from tether.llm.exchange import Reply, Request, Usage
 from tether.llm.prices import Prices
 from tether.llm.provider import OnText, Provider, ProviderError
@@ -24,7 +24,7 @@ from tether.llm.transcriber import Transcriber
 from tether.plumbing import metrics
 from tether.plumbing.db import Database, through_outage
 from tether.spend import ledger
-from tether.tenancy.plans import limits_of
+from tether.tenancy import share
 
 LONGEST_PAUSE_SECONDS = 0.5
 LEAST_BILLED_SECONDS = 10  # Some servers bill a shorter voice note as this long.
@@ -65,7 +65,9 @@ class Metered:
             request.model, size + unsent_tokens, request.max_output_tokens
         )
         async with self._attempt(payer, request.model, worst, timeout) as (reservation, left):
-            reply = await self.provider.complete(request, timeout=left, on_text=on_text)
+            with spans.call("chat", request.model, request.max_output_tokens):
+                reply = await self.provider.complete(request, timeout=left, on_text=on_text)
+                spans.replied(reply)
         guess = sizes.likely_usage(size, min(sizes.of_reply(reply), request.max_output_tokens))
         await self._settle(payer, reservation, reply.usage, guess)
         return reply
@@ -76,7 +78,9 @@ class Metered:
         size = sum(map(sizes.of_text, texts))
         worst = self.prices.worst_case(model, size, 0)
         async with self._attempt(payer, model, worst, timeout) as (reservation, left):
-            vectors, usage = await self.provider.embed(model, texts, timeout=left)
+            with spans.call("embeddings", model):
+                vectors, usage = await self.provider.embed(model, texts, timeout=left)
+                spans.used(usage)
         await self._settle(payer, reservation, usage, sizes.likely_usage(size))
         return vectors
 
@@ -86,7 +90,8 @@ class Metered:
         assert self.transcriber
         worst = self.prices.of_speech(max(seconds, LEAST_BILLED_SECONDS))
         async with self._attempt(payer, model, worst, timeout) as (reservation, left):
-            heard = await self.transcriber.transcribe(model, wav, timeout=left)
+            with spans.call("transcription", model):
+                heard = await self.transcriber.transcribe(model, wav, timeout=left)
         billed = heard.billed_seconds
         cost, is_estimate = (
             (worst, True) if billed is None else (self.prices.of_speech(billed), False)
@@ -121,7 +126,7 @@ class Metered:
         metrics.model_attempts.labels("ok").inc()
 
     async def _reserve(self, payer: Payer, reservation: Reservation, deadline: float) -> None:
-        limits, pause = limits_of(payer.tenant), 0.02
+        limits, pause = await share.limits_of_turn(self.db, payer.tenant, payer.turn_id), 0.02
         while time.monotonic() + pause < deadline:
             try:
                 async with self.db.statement() as tx:

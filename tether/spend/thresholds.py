@@ -32,16 +32,16 @@ async def warn_if_crossed(db: Database, meter: Meter, limits: Limits, cost: Deci
                 await _tell(tx, budget, WARNING_PERCENT)
 
 
-async def report_exhausted(tx: Tx, meter: Meter, limits: Limits) -> None:
+async def report_exhausted(tx: Tx, meter: Meter, limits: Limits, of: str = "") -> None:
     """Spend stops short of its cap, so 100% is the first turn that the cap refuses."""
-    await _tell(tx, min(_budgets(meter, limits), key=lambda b: b.limit - b.spent), 100)
+    await _tell(tx, min(_budgets(meter, limits), key=lambda b: b.limit - b.spent), 100, of)
 
 
-async def _tell(tx: Tx, budget: _Budget, percent: int) -> None:
+async def _tell(tx: Tx, budget: _Budget, percent: int, of: str = "") -> None:
     data = {
         "period": budget.period,
         "percent": percent,
         "spend_usd": float(budget.spent),
         "limit_usd": float(budget.limit),
-    }
-    await events.record(tx, "budget.threshold", data, once=f"budget:{budget.name}:{percent}")
+    } | ({"of": of} if of else {})
+    await events.record(tx, "budget.threshold", data, once=f"budget:{budget.name}:{percent}{of}")

@@ -10,7 +10,7 @@ from uuid import UUID
 from pydantic_core import from_json, to_json
 
 from models.tables.tenancy import Tenant
-from tether.plumbing import metrics
+from tether.plumbing import metrics, traces
 from tether.plumbing.db import Database
 from tether.plumbing.errors import Refusal
 from tether.plumbing.http import Http, HttpError, Interrupted, Oversized, Response, Unreachable
@@ -73,6 +73,12 @@ class Dispatcher:
     settings: Settings
 
     async def send(self, invocation: Invocation, timeout: float) -> Attempt:
+        with traces.tool_call(invocation.tool.name, invocation.tool.kind):
+            attempt = await self._send(invocation, timeout)
+            traces.tool_ended(attempt.status, attempt.http_status)
+        return attempt
+
+    async def _send(self, invocation: Invocation, timeout: float) -> Attempt:
         try:
             if invocation.tool.rest:
                 attempt = await self._call_rest(invocation, invocation.tool.rest, timeout)

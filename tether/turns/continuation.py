@@ -41,6 +41,7 @@ async def open_if_due(tx: Tx, ref: ActionRef) -> TurnRef | None:
         deep=asking.deep,
         include_context=asking.include_context,
         evaluation=False,
+        in_share=asking.in_share,
         delivery="stream" if asking.delivery == "stream" else "wait",
         idempotency_key=None,
         request_digest=None,

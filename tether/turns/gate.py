@@ -5,7 +5,9 @@ from tether.llm.prices import Prices
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
 from tether.spend import meters
-from tether.tenancy.plans import PLANS, limits_of
+from tether.tenancy import share
+from tether.tenancy.plans import PLANS
+from tether.turns import visitors
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import IS_OPEN, OpenTurn
 
@@ -27,9 +29,9 @@ async def judge(
     if stop := _free_outcome(turn, understanding):
         rechecked = understanding.rechecked(turn.profile) if stop == "action_decided" else []
         return Verdict(stop=stop, rechecks=[action.tool for action in rechecked])
-    limits = limits_of(turn.tenant)
+    limits = share.limits_for(turn.tenant, in_share=turn.row.in_share)
     is_counted = not await _mark_counted(tx, turn, True)
-    meter = await (meters.read(tx) if is_counted else meters.count_turn(tx, limits))
+    meter = await (meters.read(tx) if is_counted else visitors.count_turn(tx, turn, limits))
     if meter is None:
         await _mark_counted(tx, turn, False)
         return Verdict(stop="over_quota")

@@ -9,8 +9,9 @@ import refusals from "./ka/refusals.js";
 import setup from "./ka/setup.js";
 import shared from "./ka/shared.js";
 import tool from "./ka/tool.js";
+import visitors from "./ka/visitors.js";
 
-const georgian = { ...access, ...channels, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool };
+const georgian = { ...access, ...channels, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool, ...visitors };
 
 export let language = "en";
 

@@ -16,6 +16,7 @@ from tether.plumbing.settings import Settings
 from tether.routing.route import Route
 from tether.spend import ledger, meters, thresholds
 from tether.tenancy.plans import limits_of
+from tether.turns import visitors
 from tether.turns.account.effects import Effects
 from tether.turns.account.meta import explain
 from tether.turns.account.wording import Wording
@@ -58,7 +59,9 @@ async def close(
         await _store(tx, turn, conversation, understanding, wording, answer, is_free)
         if is_free and is_counted:
             await meters.uncount_turn(tx)
-        if wording.outcome == "over_budget":
+        if turn.row.in_share:
+            await visitors.account(tx, turn, wording.outcome, is_uncounted=is_free and is_counted)
+        elif wording.outcome == "over_budget":
             await thresholds.report_exhausted(tx, await meters.read(tx), limits_of(turn.tenant))
         is_followed = conversation.last_number > turn.row.number + 1
         following = await order.next_in_line(tx, conversation.id) if is_followed else None

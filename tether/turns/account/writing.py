@@ -36,6 +36,8 @@ def write(turn: OpenTurn, understanding: Understanding, outcome: Outcome) -> Wor
             text = notices.FAREWELL.say(language)
         case "no_answer" | "busy" | "over_quota" | "over_budget" if understanding.route.danger:
             text = notices.EMERGENCY.say(language)
+        case "over_quota" | "over_budget" if turn.row.in_share:
+            text = notices.OVER_SHARE.say(language)
         case "greeting" if understanding.menu:
             menu = choices.block(understanding.menu, turn.owner.kind, language)
             return Wording(outcome, [TextBlock(text=notices.GREETING.say(language)), *menu])

@@ -8,6 +8,7 @@ from pydantic_core import from_json
 
 from models.contracts.turn import CALL_ATTEMPTS, RECHECK_ROUND, FailedToolCall, ToolCall
 from tether.llm.exchange import Reply
+from tether.plumbing import traces
 from tether.plumbing.errors import TryAgain
 from tether.plumbing.settings import Settings
 from tether.tools import schemas
@@ -104,7 +105,8 @@ class Tools:
         given = arguments.get(parameter) if isinstance(arguments, dict) else None
         if not (isinstance(given, str) and (argument := given.strip()[:LONGEST_OWN_ARGUMENT])):
             return _invalid(f"`{parameter}` must be some text")
-        result = await self.own_calls.run(turn, understanding, name, argument)
+        with traces.tool_call(name, "own"):
+            result = await self.own_calls.run(turn, understanding, name, argument)
         return result.model_copy(update={"attempts": 1, "arguments": {parameter: argument}})
 
 

@@ -9,6 +9,7 @@ import { Allowances, COLOURS, Headlines, Plot, Shares } from "../parts/plots.js"
 import { link } from "../route.js";
 import { Checklist } from "./checklist.js";
 import { Unanswered } from "./unanswered.js";
+import { LimitedVisitors } from "./visitors.js";
 import { Worth } from "./worth.js";
 
 const PERIODS = [7, 30, 90];
@@ -113,6 +114,7 @@ export function Overview({ query, waiting, session }) {
 
   return html`<${Page} title=${t("Overview")} actions=${html`<${Tabs} label=${t("Period")} tabs=${tabs} />`}>
     <${Waiting} waiting=${waiting} />
+    ${usage && html`<${LimitedVisitors} usage=${usage} />`}
     ${may("manage") && html`<${Checklist} tenant=${session.tenant} />`}
     <${Loaded} from=${figures}>
       ${(turns) =>
