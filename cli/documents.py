@@ -53,6 +53,8 @@ def upload(
             document |= client.outlast("indexing", f"{PATH}/{document['id']}", left)
     _show(sent, "file", as_json)
     statuses = [document["status"] for document in sent]
+    if "failed" in statuses and replace and _is_served(client, replace):
+        raise Failure("The new version could not be read. The old version still answers.")
     if "failed" in statuses:
         raise Failure(f"{statuses.count('failed')} of {len(sent)} could not be read.")
     if wait and "indexing" in statuses:
@@ -91,6 +93,10 @@ def _send(client: Client, file: Path, details: Json, replace: UUID | None) -> Js
             raise
         document = {"id": None, "status": "failed", "reason": str(refusal)}
     return document | {"file": str(file)}
+
+
+def _is_served(client: Client, id: UUID) -> bool:
+    return client.request("GET", f"{PATH}/{id}")["serving_version"] is not None
 
 
 def _show(documents: list[Json], name: str, as_json: bool) -> None:

@@ -13,9 +13,10 @@ from activities import indexing
 from api.auth import Admin, MayManage
 from api.context import Paged, Shared, Temporal
 from api.uploads import SUBMISSION_BODY, Sent
+from api.versions import IfVersion
 from models.tables.knowledge import Document
 from models.tables.tenancy import Tenant
-from tether.knowledge import documents, library, retrieval
+from tether.knowledge import documents, library, originals, retrieval
 from tether.plumbing.shape import Shape
 from tether.tenancy import audit, tenants
 from tether.tenancy.owners import OwnerKind
@@ -31,6 +32,7 @@ class DocumentView(BaseModel):
     url: str | None
     audience: list[OwnerKind]
     site: str | None
+    written: bool
     version: int
     serving_version: int | None
     chunks: int
@@ -82,7 +84,7 @@ async def _admin(services: Shared, _: None = Admin) -> Keeper:
 
 
 def _view(document: Document) -> DocumentView:
-    return DocumentView(**vars(document))
+    return DocumentView(**vars(document) | {"reason": documents.why_failed(document)})
 
 
 def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
@@ -140,6 +142,13 @@ def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
             next_cursor=cursor,
         )
 
+    @router.get("/{document_id}/original")
+    async def read_written_answer(
+        keeper: Annotated[Keeper, allowed], document_id: UUID, services: Shared
+    ) -> originals.Written:
+        async with services.db.tenant(keeper.tenant.id) as tx:
+            return await originals.of(tx, await documents.hold(tx, document_id))
+
     @router.put("/{document_id}", status_code=202, openapi_extra=SUBMISSION_BODY)
     async def replace_document(
         keeper: Annotated[Keeper, allowed],
@@ -147,20 +156,24 @@ def _routes(prefix: str, who: Callable[..., Awaitable[Keeper]]) -> APIRouter:
         submission: Sent,
         services: Shared,
         temporal: Temporal,
+        if_version: IfVersion = None,
     ) -> DocumentView:
         async with services.db.tenant(keeper.tenant.id) as tx:
-            document = await documents.replace(tx, document_id, submission)
+            document = await documents.replace(tx, document_id, submission, if_version)
             await audit.record(tx, keeper.actor, "document.replaced", document_id)
         await indexing.wake(temporal, services.settings, keeper.tenant.id)
         return _view(document)
 
     @router.delete("/{document_id}", status_code=204)
     async def delete_document(
-        keeper: Annotated[Keeper, allowed], document_id: UUID, services: Shared
+        keeper: Annotated[Keeper, allowed],
+        document_id: UUID,
+        services: Shared,
+        if_version: IfVersion = None,
     ) -> None:
         async with services.db.tenant(keeper.tenant.id) as tx:
             await audit.record(tx, keeper.actor, "document.deleted", document_id)
-            await documents.delete(tx, document_id)
+            await documents.delete(tx, document_id, if_version)
 
     return router
 

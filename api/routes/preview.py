@@ -8,8 +8,10 @@ from pydantic import BaseModel
 from api.auth import MayManage
 from api.context import Paged, Shared, Temporal
 from models.tables.preview import Crawl
+from tether.knowledge import withheld
 from tether.plumbing.db import Tx
-from tether.preview import crawls, visits
+from tether.plumbing.settings import Settings
+from tether.preview import crawls, schedule, visits
 from workflows import preview
 
 router = APIRouter(prefix="/v1/preview", tags=["preview"])
@@ -38,6 +40,8 @@ class CrawlView(BaseModel):
     stopped_by: Literal["pages", "bytes", "requests", "time"] | None
     created_at: datetime
     finished_at: datetime | None
+    every_days: float
+    next_read_at: datetime | None
 
 
 class LeftOut(BaseModel):
@@ -47,6 +51,7 @@ class LeftOut(BaseModel):
 
 class CrawlDetail(CrawlView):
     left_out: list[LeftOut]
+    deleted: list[str]
 
 
 class Crawls(BaseModel):
@@ -54,17 +59,17 @@ class Crawls(BaseModel):
     next_cursor: str | None
 
 
-async def _view(tx: Tx, crawl: Crawl) -> CrawlView:
+async def _view(tx: Tx, crawl: Crawl, settings: Settings) -> CrawlView:
     tally = await visits.tally(tx, crawl.id)
     pages = Pages(
         read=tally["read"],
         queued=tally["queued"],
         duplicate=tally["duplicate"],
-        skipped=tally["skipped"] + tally["gone"],
+        skipped=tally["skipped"] + tally["gone"] + tally["withheld"],
         failed=tally["failed"],
         removed=crawl.removed,
     )
-    return CrawlView(**vars(crawl), pages=pages)
+    return CrawlView(**vars(crawl) | vars(schedule.of(crawl, settings)), pages=pages)
 
 
 @router.post("", status_code=202)
@@ -73,7 +78,7 @@ async def start_crawl(
 ) -> CrawlView:
     async with services.db.tenant(caller.tenant.id) as tx:
         crawl = await crawls.begin(tx, body, services.settings, caller.actor)
-        view = await _view(tx, crawl)
+        view = await _view(tx, crawl, services.settings)
     await preview.launch(temporal, services.settings, crawl)
     return view
 
@@ -82,16 +87,29 @@ async def start_crawl(
 async def list_crawls(caller: MayManage, services: Shared, page: Paged) -> Crawls:
     async with services.db.tenant(caller.tenant.id) as tx:
         rows, cursor = await crawls.listed(tx, page)
-        return Crawls(crawls=[await _view(tx, row) for row in rows], next_cursor=cursor)
+        views = [await _view(tx, row, services.settings) for row in rows]
+        return Crawls(crawls=views, next_cursor=cursor)
 
 
 @router.get("/{crawl_id}")
 async def read_crawl(crawl_id: UUID, caller: MayManage, services: Shared) -> CrawlDetail:
     async with services.db.tenant(caller.tenant.id) as tx:
         crawl = await crawls.get(tx, crawl_id)
-        missed = await visits.with_outcome(tx, crawl, "skipped", "gone", "failed")
+        missed = await visits.with_outcome(tx, crawl, "skipped", "gone", "failed", "withheld")
         left_out = [LeftOut(url=v.url, reason=v.reason) for v in missed if not v.is_sitemap]
-        return CrawlDetail(**vars(await _view(tx, crawl)), left_out=left_out[:MAX_LEFT_OUT])
+        return CrawlDetail(
+            **vars(await _view(tx, crawl, services.settings)),
+            left_out=left_out[:MAX_LEFT_OUT],
+            deleted=await withheld.deleted(tx, crawl.site),
+        )
+
+
+@router.patch("/{crawl_id}")
+async def schedule_site(
+    crawl_id: UUID, body: schedule.Change, caller: MayManage, services: Shared
+) -> CrawlView:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        return await _view(tx, await schedule.change(tx, crawl_id, body), services.settings)
 
 
 @router.delete("/{crawl_id}", status_code=204)

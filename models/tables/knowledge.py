@@ -12,7 +12,7 @@ from models.tables.base import TenantRow, belongs_to, created, tenant_key
 VECTOR_SIZES = (384, 768, 1024, 1536, 3072, 4000)
 
 
-def _warnings() -> Any:
+def _texts() -> Any:
     return Field(
         default_factory=list, sa_type=ARRAY(Text), sa_column_kwargs={"server_default": "{}"}
     )
@@ -34,18 +34,22 @@ class Document(TenantRow, table=True):
         Index(None, "tenant_id", "created_at"),
         Index(None, "tenant_id", "url", unique=True, postgresql_where=text("site is not null")),
         Index(None, "tenant_id", "status"),
+        Index(None, "question", "tenant_id", postgresql_where=text("written")),
     )
 
     title: str
     url: str | None = None
     site: str | None = None  # Set on a crawled page.
+    starts: list[str] = _texts()  # The paths from which crawls reach that page.
+    written: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})  # As text.
+    question: str | None = None  # The title, as `tether.knowledge.questions` files it.
     audience: list[str] = Field(sa_type=ARRAY(Text))
     status: str = "indexing"  # then ready or failed: of the newest version
     reason: str | None = None
     version: int = 1
     serving_version: int | None = None
     chunks: int = 0  # Of the version that is being served.
-    warnings: list[str] = _warnings()  # What could not be read of that version.
+    warnings: list[str] = _texts()  # What could not be read of that version.
     embedding_model: str | None = None  # Set once every chunk has that model's vector.
     embed_after: datetime = created()
     updated_at: datetime = created()
@@ -61,12 +65,36 @@ class Upload(SQLModel, table=True):
     tenant_id: UUID = tenant_key()
     title: str | None
     found_title: str | None
-    warnings: list[str] = _warnings()
+    warnings: list[str] = _texts()
     url: str | None
     filename: str | None  # None for what was sent as text.
     content_type: str | None
     content: bytes | None  # Dropped once it is cut into chunks.
     digest: bytes
+
+
+class Original(SQLModel, table=True):
+    """The text of a written answer's newest version, or of the one that is being served."""
+
+    __tablename__ = "originals"
+    __table_args__ = (belongs_to("documents", "document_id"),)
+
+    document_id: UUID = Field(primary_key=True)
+    version: int = Field(primary_key=True)
+    tenant_id: UUID
+    text: str
+
+
+class WithheldPage(SQLModel, table=True):
+    """A crawled page that its owner deleted or replaced."""
+
+    __tablename__ = "withheld_pages"
+
+    tenant_id: UUID = tenant_key()
+    site: str = Field(primary_key=True)
+    path: str = Field(primary_key=True)
+    document_id: UUID | None  # While that document is there, it is the replacement.
+    digest: bytes | None  # Of the page as it was last read.
 
 
 class Chunk(TenantRow, table=True):

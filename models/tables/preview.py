@@ -14,6 +14,7 @@ class Crawl(TenantRow, table=True):
         # Two crawls of one site would remove each other's pages.
         Index(None, "site", "tenant_id", unique=True, postgresql_where=text("status = 'crawling'")),
         Index("crawls_open_idx", "tenant_id", postgresql_where=text("finished_at IS NULL")),
+        Index(None, "finished_at", postgresql_where=text("repeats")),
     )
 
     url: str
@@ -25,6 +26,9 @@ class Crawl(TenantRow, table=True):
     bytes_read: int = Field(default=0, sa_type=BigInteger)
     removed: int = 0
     finished_at: datetime | None = None
+    every_days: float | None = None  # The site's own interval. 0 is never.
+    # Set on the newest crawl from a start that has ever given a page.
+    repeats: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
 
 
 class Visit(SQLModel, table=True):

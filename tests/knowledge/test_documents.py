@@ -17,7 +17,7 @@ from tests.knowledge.shelf import (
 )
 from tests.product import ok, refusal
 from tests.readers.files import IMAGE, docx, pdf, writing
-from tether.knowledge import documents, indexing, retrieval
+from tether.knowledge import documents, indexing, questions, retrieval
 from workflows.indexing import resume
 
 
@@ -40,7 +40,7 @@ async def test_a_document_is_added_listed_found_and_deleted(tenant, sql):
 
     assert (await tenant.delete(f"{OWN}/{returns['id']}")).status_code == 204
     assert await search(tenant, "Can I return my order?") == []
-    for table in ("documents", "uploads", "chunks", "postings"):
+    for table in ("documents", "uploads", "originals", "chunks", "postings"):
         assert not await sql.fetchval(f"select true from {table} where tenant_id = $1", tenant.id)
 
 
@@ -106,6 +106,7 @@ async def test_files_are_read_and_one_that_cannot_be_says_why(tenant):
     assert (nul["status"], await titles(tenant, "warranty")) == ("ready", ["nul.pdf"])
     assert scan["status"] == "failed"
     assert "OCR" in scan["reason"]
+    assert "old version" not in scan["reason"]
     assert await titles(tenant, "kutaisi") == [word["title"]] == ["Shops"]
     assert (prices["audience"], await titles(tenant, "batumshi")) == (["staff"], ["ფასები.csv"])
 
@@ -138,6 +139,7 @@ async def test_a_failed_replacement_leaves_the_old_version_serving(tenant):
     assert (broken["status"], broken["version"], broken["serving_version"]) == ("failed", 2, 1)
     assert "PDF" in broken["reason"]
     assert "empty" in empty["reason"]
+    assert broken["reason"].endswith("The old version still answers.")
     assert [(hit["title"], hit["text"]) for hit in await search(tenant, "return")] == [
         ("Returns", RETURNS)
     ]
@@ -192,22 +194,55 @@ async def test_an_upload_whose_workflow_never_started_is_resumed(start, apart):
     assert (await settled(tenant, {"id": document.id}))["title"] == "Returns"
 
 
-async def test_a_page_is_indexed_again_only_when_it_changes(idle):
-    tenant = await idle.tenant()
-    async with idle.services.db.tenant(tenant.id) as tx:
+async def test_a_written_answer_is_edited_from_its_original_by_one_save_of_several(tenant):
+    text = "# Fees\n\n| Town | Fee |\n|-|-|\n| Gori | ~~9~~ 5 |\n<!-- Ask Nino. -->"
+    document = await add(tenant, "Fees", text, audience=["staff"])
+    path = f"{OWN}/{document['id']}"
+    original = {"version": 1, "title": "Fees", "text": text, "audience": ["staff"]}
+    assert (document["written"], ok(await tenant.get(f"{path}/original"))) == (True, original)
 
-        def put(url, text, site="https://a.example"):
-            return documents.put_page(tx, site=site, url=url, title="Page", text=text)
+    read = {"if_version": 1}
+    saves = await asyncio.gather(
+        *(tenant.put(path, json={"text": f"Fee {n}"}, params=read) for n in range(4))
+    )
+    [won] = [n for n, save in enumerate(saves) if save.is_success]
+    assert {refusal(save) for save in saves if not save.is_success} == {(409, "stale_version")}
+    assert refusal(await tenant.delete(path, params=read)) == (409, "stale_version")
+    assert ok(await tenant.get(f"{path}/original"))["text"] == f"Fee {won}"
 
-        assert [await put("/1", "one"), await put("/1", "one"), await put("/1", "two")] == [
-            True,
-            False,
-            True,
-        ]
-        await put("/2", "gone")
-        await put("/3", "elsewhere", site="https://b.example")
-        assert await documents.remove_pages(tx, site="https://a.example", keep=["/1"]) == 1
-    assert {row["url"] for row in ok(await tenant.get(OWN))["documents"]} == {"/1", "/3"}
+    await settled(tenant, document)
+    await replace(tenant, document, title="Blank", text=" ")
+    assert ok(await tenant.get(f"{path}/original")) == original | {
+        "version": 3,
+        "text": f"Fee {won}",
+    }
+
+
+async def test_an_answer_that_an_earlier_release_stored_is_pieced_together(tether, tenant, sql):
+    text = "\n\n".join(
+        ["# Where are you?", *(f"Shop {n}. " + "Far. " * 150 + "End." for n in "ABC")]
+    )
+    document = await add(tenant, "Where are you?", text)
+    await sql.execute("delete from originals where tenant_id = $1", tenant.id)
+    await sql.execute("update documents set question = null where tenant_id = $1", tenant.id)
+
+    assert ok(await tenant.get(f"{OWN}/{document['id']}/original"))["text"] == text
+    assert await titles(tenant, "where are you") == ["Where are you?"] * 3
+    async with tether.services.db.tenant(tenant.id) as tx:
+        await questions.sweep(tx)
+        assert await tx.value("select question from documents where id = $1", document["id"])
+    assert await titles(tenant, "where are you") == ["Where are you?"] * 3
+
+
+async def test_a_replacement_is_cited_by_its_own_name(tenant):
+    document = await add(tenant, "prices-2026.CSV", "Tea costs 5 GEL.")
+    path = f"{OWN}/{document['id']}"
+
+    ok(await tenant.put(path, files={"file": ("prices-2027.txt", b"Tea costs 6 GEL.")}))
+
+    assert (await settled(tenant, document))["written"] is False
+    assert await titles(tenant, "tea") == ["prices-2027.txt"]
+    assert refusal(await tenant.get(f"{path}/original")) == (404, "not_written")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tests.peers.host import played_host, reset
 from tests.product import ok, refusal
-from tether.preview import urls
+from tether.preview import sitemaps, urls
+from tether.preview.fetcher import MAX_ROBOTS_BYTES
 
 
 def sitemap(kind, *locations):
@@ -78,6 +79,42 @@ async def test_sitemaps_lead_to_pages_that_nothing_links_to(site, host):
 
     assert (await site.crawl())["pages"]["read"] == 3
     assert await site.paths() == {"/", "/one", "/two"}
+
+
+A, B = "https://shop.example/a", "https://shop.example/ბ"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"\ufeff{A}\r\n\r\n# A note\r  {B}",
+        f"<rss><channel><link>/</link><image><url>/i</url></image><item><link>{A}</link></item>"
+        f"<item><guid>{B}</guid></item><item><guid isPermaLink='false'>7</guid></item>",
+        f'<feed xmlns="http://www.w3.org/2005/Atom"><link href="/"/><entry><link href="{A}"/>'
+        f'</entry><entry><link rel="edit" href="/e"/><link rel="alternate" href="{B}"/></entry>',
+    ],
+    ids=["text", "rss", "atom"],
+)
+def test_a_sitemap_may_be_a_list_or_a_feed(text):
+    for content in (
+        text.encode(),
+        gzip.compress(text.encode()),
+        text.lstrip("\ufeff").encode("utf-16"),
+    ):
+        assert sitemaps.read(content) == ([A, B], [])
+
+
+async def test_a_large_robots_txt_is_cut_at_a_whole_line(site, host):
+    rules = f"Sitemap: {host.url('/pages.txt')}\nUser-agent: *\nDisallow: /private\n#"
+    cut = "\nDisallow: /"
+    site.robots(rules.ljust(MAX_ROBOTS_BYTES - len(cut), "#") + f"{cut}cart\n" * 9_000)
+    host.on("/pages.txt", Response(f"{host.url('/tea')}\n{host.url('/private')}\n"))
+    for path in ("/", "/tea", "/private"):
+        site.page(path, f"Page {path}")
+
+    await site.crawl()
+
+    assert await site.paths() == {"/", "/tea"}
 
 
 async def test_pages_are_read_in_their_own_encodings(site, host):

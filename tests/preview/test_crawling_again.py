@@ -1,10 +1,12 @@
 import asyncio
+from datetime import datetime, timedelta
 
 import pytest
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 import worker
-from tests.product import eventually, ok
+from tests.product import eventually, ok, refusal
+from tether.preview import schedule
 from workflows import preview
 
 PATHS = {"/", "/help", "/help/returns", "/tea"}
@@ -75,6 +77,90 @@ async def test_what_lies_behind_a_failing_page_is_asked_for_directly(crawled, ho
 async def test_a_crawl_cut_short_keeps_what_it_did_not_reach(crawled):
     assert (await crawled.crawl(max_pages=2))["stopped_by"] == "pages"
     assert await crawled.paths() == PATHS
+
+
+async def test_a_page_stays_while_some_start_leads_to_it(crawled):
+    assert (await crawled.crawl("/help"))["pages"]["removed"] == 0
+    assert await crawled.paths() == PATHS
+
+    crawled.page("/", "Home", "/jam")
+    crawled.page("/jam", "Quince")
+    await crawled.crawl()
+    assert await crawled.paths() == {"/", "/jam", "/help", "/help/returns"}
+
+
+async def test_what_the_owner_deleted_or_replaced_stays_so_until_restored(crawled, tenant, host):
+    site, before = crawled, await crawled.documents()
+    ok(await tenant.delete(f"/v1/knowledge/{before['/help']['id']}"))
+    ok(await tenant.put(f"/v1/knowledge/{before['/tea']['id']}", json={"text": "Sencha"}))
+    site.page("/", "Home", "/help", "/copy", "/tea")
+    site.page("/copy", "Help")
+    site.page("/tea", "Oolong, now cheaper")
+
+    crawl = await site.crawl()
+
+    assert await site.paths() == PATHS - {"/help"}
+    assert await site.search("sencha oolong") == ["Sencha"]
+    assert crawl["deleted"] == ["/help"]
+    assert {"url": host.url("/tea"), "reason": "You deleted or replaced it."} in crawl["left_out"]
+
+    site.page("/", "Home", "/help", "/tea")
+    await site.crawl(restore=[host.url("/help"), host.url("/tea")])
+    assert await site.paths() == PATHS
+    ok(await tenant.delete(f"/v1/preview/{crawl['id']}"))
+    assert await site.search("sencha oolong home") == ["Sencha"]
+
+
+async def test_a_site_is_read_again_when_it_is_due(crawled, tether, tenant, sql):
+    db, settings = tether.services.db, tether.services.settings
+
+    async def crawls():
+        return ok(await tenant.get("/v1/preview"))["crawls"]
+
+    async def age(days):
+        query = "update crawls set finished_at = now() - $2::interval where tenant_id = $1"
+        await sql.execute(query, tenant.id, timedelta(days=days))
+
+    async def crawls_after(days):
+        await age(days)
+        await asyncio.gather(*(schedule.begin_due(db, settings) for _ in range(3)))
+        return await crawls()
+
+    [first] = await crawls_after(6)
+    finished, due = (datetime.fromisoformat(first[at]) for at in ("finished_at", "next_read_at"))
+    assert (first["every_days"], due - finished) == (7, timedelta(days=7))
+    path = f"/v1/preview/{first['id']}"
+    assert refusal(await tenant.patch(path, json={"every_days": 0.001})) == (400, "invalid_request")
+    assert ok(await tenant.patch(path, json={"every_days": 0}))["next_read_at"] is None
+    assert len(await crawls_after(100)) == 1
+
+    ok(await tenant.patch(path, json={"everyDays": 2}))
+    second, first = await crawls_after(3)
+    await preview.resume(db, tether.temporal, settings)
+
+    second = await crawled.ended(second)
+    assert (second["every_days"], first["next_read_at"]) == (2, None)
+    assert second["next_read_at"]
+
+    crawled.page("/tea", "Sencha")
+    await age(3)
+    await tether.reconcile()
+    third, _, _ = await crawls()
+    await preview.resume(db, tether.temporal, settings)
+    await crawled.ended(third)
+    assert await crawled.search("sencha") == ["Sencha"]
+
+
+async def test_a_page_has_its_warnings(site, host):
+    host.on("/", HTMLResponse("<p>Tea</p><p hidden>Our margin is large.</p>"))
+    await site.crawl()
+    [warning] = (await site.documents())["/"]["warnings"]
+    assert "hides" in warning
+
+    host.on("/", HTMLResponse("<p>Tea</p>"))
+    await site.crawl()
+    page = (await site.documents())["/"]
+    assert (page["warnings"], page["version"]) == ([], 1)
 
 
 async def test_another_worker_goes_on_from_where_one_stopped(site_on, host):

@@ -1,17 +1,21 @@
 """Adding, replacing and deleting documents. After the commit, wake the indexing workflow."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from uuid import UUID
 
 from models.tables.knowledge import Document
-from tether.knowledge import library, postings
-from tether.knowledge.cutting import MAX_TITLE, UNTITLED
+from tether.knowledge import library, originals, postings, questions, withheld
+from tether.knowledge.cutting import UNTITLED
+from tether.knowledge.readers import BY_SUFFIX
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Invalid, NotFound
 from tether.plumbing.paging import Page
+from tether.plumbing.versions import require_version
+
+FILE_NAME = f"({'|'.join(map(re.escape, BY_SUFFIX))})$"
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,16 @@ class Submission:
     audience: Sequence[str] | None = None
     filename: str | None = None  # Without one, the content is Markdown or plain text in UTF-8.
     content_type: str | None = None
+    warnings: Sequence[str] = ()  # Of a page, which is read before it is sent.
+
+    @property
+    def name(self) -> str:
+        """What it is called until it has been read."""
+        return self.title or self.filename or UNTITLED
+
+    @property
+    def text(self) -> str | None:
+        return self.content.decode() if self.filename is None else None
 
     @property
     def digest(self) -> bytes:
@@ -35,6 +49,17 @@ class Submission:
 async def get(tx: Tx, document_id: UUID) -> Document:
     query = "select * from documents where id = $1 and tenant_id = current_tenant()"
     return _found(await tx.first(Document, query, document_id))
+
+
+async def hold(tx: Tx, document_id: UUID) -> Document:
+    query = "select * from documents where id = $1 and tenant_id = current_tenant()"
+    return _found(await tx.first(Document, f"{query} for no key update", document_id))
+
+
+def why_failed(document: Document) -> str | None:
+    if document.reason and document.serving_version is not None:
+        return f"{document.reason} The old version still answers."
+    return document.reason
 
 
 async def chunks(tx: Tx, document: Document, page: Page) -> tuple[list[str], str | None]:
@@ -55,32 +80,69 @@ async def chunks(tx: Tx, document: Document, page: Page) -> tuple[list[str], str
 
 
 async def add(tx: Tx, submission: Submission) -> Document:
-    document = await _insert(tx, submission, site=None)
+    document = await insert(tx, submission, site=None)
     assert document, "Only pages can collide."
+    await originals.keep(tx, document, submission.text)
     return document
 
 
-async def replace(tx: Tx, document_id: UUID, submission: Submission) -> Document:
-    """The old version is served until the new one is whole."""
-    document = await tx.first(
+async def replace(
+    tx: Tx, document_id: UUID, submission: Submission, if_version: str | None = None
+) -> Document:
+    """The old version is served until the new one is whole. A page becomes its owner's own."""
+    if (await get(tx, document_id)).site:
+        await library.lock(tx)
+    await _take_over(tx, document_id, if_version)
+    await tx.execute(
+        """
+        update documents set site = null, starts = '{}',
+            title = case when serving_version is null then coalesce($2, title) else title end,
+            written = case when serving_version is null then $3 else written end
+        where id = $1
+        """,
+        document_id,
+        submission.title or submission.filename,
+        submission.filename is None,
+    )
+    document = await renew(tx, document_id, submission)
+    await originals.keep(tx, document, submission.text)
+    return document
+
+
+async def delete(tx: Tx, document_id: UUID, if_version: str | None = None) -> None:
+    await library.lock(tx)
+    await drop(tx, await _take_over(tx, document_id, if_version))
+
+
+async def _take_over(tx: Tx, document_id: UUID, if_version: str | None) -> Document:
+    """Holds the document for its owner, whose change no crawl may undo."""
+    document = await hold(tx, document_id)
+    require_version(document.version, if_version)
+    if document.site:
+        await withheld.add(tx, document)
+    return document
+
+
+async def renew(tx: Tx, document_id: UUID, submission: Submission) -> Document:
+    """Begins the next version of a document that is held."""
+    await _keep_upload(tx, document_id, submission)
+    return await tx.one(
         Document,
         """
         update documents set version = version + 1, status = 'indexing', reason = null,
             audience = coalesce($2, audience), embedding_model = null, embed_after = now(),
             updated_at = now()
-        where id = $1 and tenant_id = current_tenant() returning *
+        where id = $1 returning *
         """,
         document_id,
         submission.audience,
     )
-    await _keep_upload(tx, _found(document).id, submission)
-    return _found(document)
 
 
-async def delete(tx: Tx, document_id: UUID) -> None:
-    await library.lock(tx)
-    await withdraw(tx, await get(tx, document_id))
-    await tx.execute("delete from documents where id = $1", document_id)
+async def drop(tx: Tx, document: Document) -> None:
+    """Lock the library first."""
+    await withdraw(tx, document)
+    await tx.execute("delete from documents where id = $1", document.id)
 
 
 async def withdraw(tx: Tx, document: Document) -> None:
@@ -98,51 +160,22 @@ async def withdraw(tx: Tx, document: Document) -> None:
         )
 
 
-async def put_page(tx: Tx, *, site: str, url: str, title: str | None, text: str) -> bool:
-    """Adds or replaces a crawled page. False if it is as it was, and so needs no indexing."""
-    submission = Submission(text.encode(), title=title and title[:MAX_TITLE], url=url)
-    if await _insert(tx, submission, site):
-        return True
-    [page] = await tx.records(
-        """
-        update documents d set site = $1
-        where tenant_id = current_tenant() and url = $2 and site is not null
-        returning id, status, (select digest from uploads where document_id = d.id)
-        """,
-        site,
-        url,
-    )
-    if changed := page["digest"] != submission.digest or page["status"] == "failed":
-        await replace(tx, page["id"], submission)
-    return bool(changed)
-
-
-async def remove_pages(tx: Tx, *, site: str, keep: Collection[str]) -> int:
-    """Deletes the site's pages whose URLs are not in `keep`, and counts them."""
-    await library.lock(tx)
-    gone = await tx.records(
-        "select id from documents where tenant_id = current_tenant() and site = $1"
-        " and url <> all($2)",
-        site,
-        list(keep),
-    )
-    for page in gone:
-        await delete(tx, page["id"])
-    return len(gone)
-
-
-async def _insert(tx: Tx, submission: Submission, site: str | None) -> Document | None:
+async def insert(tx: Tx, submission: Submission, site: str | None) -> Document | None:
+    """None if it is a page that is there already."""
     document = await tx.first(
         Document,
         """
-        insert into documents (id, tenant_id, title, url, site, audience, status, version, chunks)
-        values (gen_random_uuid(), current_tenant(), $1, $2, $3, $4, 'indexing', 1, 0)
+        insert into documents (
+            id, tenant_id, title, url, site, audience, written, question, status, version, chunks
+        ) values (gen_random_uuid(), current_tenant(), $1, $2, $3, $4, $5, $6, 'indexing', 1, 0)
         on conflict do nothing returning *
         """,
-        submission.title or submission.filename or UNTITLED,
+        submission.name,
         submission.url,
         site,
         submission.audience or library.EVERYONE,
+        submission.filename is None and site is None,
+        questions.key(submission.name),
     )
     if document:
         await _keep_upload(tx, document.id, submission)
@@ -150,15 +183,17 @@ async def _insert(tx: Tx, submission: Submission, site: str | None) -> Document 
 
 
 async def _keep_upload(tx: Tx, document_id: UUID, submission: Submission) -> None:
+    """A title that is a file's name is not inherited: answers would cite a file that is gone."""
     await tx.execute(
         """
         insert into uploads as old
-            (document_id, tenant_id, title, url, filename, content_type, content, digest)
-        values ($1, current_tenant(), $2, $3, $4, $5, $6, $7)
+            (document_id, tenant_id, title, url, filename, content_type, content, digest, warnings)
+        values ($1, current_tenant(), $2, $3, $4, $5, $6, $7, $8)
         on conflict (document_id, tenant_id) do update
-        set title = coalesce(excluded.title, old.title), url = coalesce(excluded.url, old.url),
+        set title = coalesce(excluded.title, case when old.title !~* $9 then old.title end),
+            url = coalesce(excluded.url, old.url),
             filename = excluded.filename, content_type = excluded.content_type,
-            content = excluded.content, digest = excluded.digest
+            content = excluded.content, digest = excluded.digest, warnings = excluded.warnings
         """,
         document_id,
         submission.title,
@@ -167,6 +202,8 @@ async def _keep_upload(tx: Tx, document_id: UUID, submission: Submission) -> Non
         submission.content_type,
         submission.content,
         submission.digest,
+        submission.warnings,
+        FILE_NAME,
     )
 
 

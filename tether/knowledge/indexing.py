@@ -8,7 +8,7 @@ from uuid import UUID
 
 from models.contracts.knowledge import Due
 from models.tables.knowledge import Document
-from tether.knowledge import cutting, documents, library, postings, vectors
+from tether.knowledge import cutting, documents, library, originals, postings, questions, vectors
 from tether.knowledge.vectors import Vector
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.settings import MB
@@ -85,8 +85,9 @@ async def cut(db: Database, due: Due) -> bool:
     async with db.tenant(due.tenant_id) as tx:
         if wanted := await _hold(tx, due):
             await tx.execute(
-                "update uploads set content = null, found_title = $2, warnings = $3"
-                " where document_id = $1",
+                "update uploads set content = null, found_title = $2,"
+                " warnings = warnings || array(select w from unnest($3::text[]) w"
+                " where w <> all(warnings)) where document_id = $1",
                 due.document_id,
                 batch.title,
                 batch.warnings,
@@ -215,15 +216,21 @@ async def publish(db: Database, due: Due) -> None:
             " where tenant_id = current_tenant()",
             count,
         )
+        await originals.keep_only(tx, *version)
+        title = await tx.value(
+            "select found_title from uploads where document_id = $1", document.id
+        )
         await tx.execute(
             """
             update documents d set status = 'ready', serving_version = version, chunks = $2,
-                title = u.found_title, warnings = u.warnings,
+                title = u.found_title, question = $3, warnings = u.warnings,
+                written = u.filename is null and site is null,
                 url = case when site is null then u.url else d.url end
             from uploads u where d.id = $1 and u.document_id = $1
             """,
             document.id,
             count,
+            questions.key(title),
         )
 
 

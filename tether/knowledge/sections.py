@@ -25,3 +25,13 @@ def of(passages: Iterable[Passage]) -> list[Section]:
         if HEADING.sub("", text).strip()
     }
     return list(sections.values())
+
+
+def joined(chunks: Iterable[str]) -> str:
+    """Neighbouring chunks as one text, without the headings that they repeat."""
+    parts, heading = [], None
+    for chunk in chunks:
+        parts.append(chunk.removeprefix(f"{heading}\n\n") if heading else chunk)
+        for marks, name in HEADING.findall(chunk):
+            heading = f"{marks} {name}"
+    return "\n\n".join(parts)

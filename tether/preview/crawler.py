@@ -7,7 +7,7 @@ from uuid import UUID
 
 from models.tables.base import now
 from models.tables.preview import Crawl, Visit
-from tether.knowledge import documents
+from tether.knowledge import pages
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.http import Http
 from tether.plumbing.settings import Settings
@@ -58,12 +58,13 @@ async def _advance(tx: Tx, crawl_id: UUID, settings: Settings, at_once: int) -> 
         return []
     tally = await visits.tally(tx, crawl.id)
     if not tally["queued"] and await _has_blind_spots(tx, crawl, tally):
-        await visits.enqueue(tx, crawl, await crawls.pages(tx, crawl.site), depth=1)
+        known = await pages.urls(tx, crawl.site, visits.start_of(crawl))
+        await visits.enqueue(tx, crawl, known, depth=1)
         tally = await visits.tally(tx, crawl.id)
     limit = _limit_reached(crawl, tally, settings) if tally["queued"] else None
     if tally["queued"] and not limit:
         return await visits.upcoming(tx, crawl, min(at_once, crawl.max_pages - tally["read"]))
-    if tally["read"]:
+    if _seen(tally):
         await _prune(tx, crawl, tally, limit)
     else:
         await crawls.finish(tx, crawl.id, failure=await _why_nothing_was_read(tx, crawl))
@@ -72,13 +73,17 @@ async def _advance(tx: Tx, crawl_id: UUID, settings: Settings, at_once: int) -> 
 
 async def _has_blind_spots(tx: Tx, crawl: Crawl, tally: Counter[str]) -> bool:
     """Whether pages may have been missed that the site still has, and so should be asked for."""
-    is_partial = tally["read"] > 1 and bool(await visits.with_outcome(tx, crawl, "failed"))
+    is_partial = _seen(tally) > 1 and bool(await visits.with_outcome(tx, crawl, "failed"))
     return is_partial or _may_be_closed(tally)
 
 
 def _may_be_closed(tally: Counter[str]) -> bool:
     """A site under maintenance shows one page, at every address."""
-    return tally["read"] == 1
+    return _seen(tally) == 1
+
+
+def _seen(tally: Counter[str]) -> int:
+    return tally["read"] + tally["withheld"]
 
 
 def _limit_reached(crawl: Crawl, tally: Counter[str], settings: Settings) -> str | None:
@@ -93,18 +98,23 @@ def _limit_reached(crawl: Crawl, tally: Counter[str], settings: Settings) -> str
 
 
 async def _prune(tx: Tx, crawl: Crawl, tally: Counter[str], limit: str | None) -> None:
-    """A crawl that did not see the whole site removes only what it saw to be gone."""
-    if limit or _may_be_closed(tally):
-        outcomes = ["gone", "skipped"] + ([] if _may_be_closed(tally) else ["duplicate", "moved"])
-        gone = {visit.url for visit in await visits.with_outcome(tx, crawl, *outcomes)}
-        keep = set(await crawls.pages(tx, crawl.site)) - gone
-    else:
-        keep = {visit.url for visit in await visits.with_outcome(tx, crawl, "read", "failed")}
+    """Removes what it saw to be gone, and if it saw all, what no start leads to any longer."""
+
+    async def urls(*outcomes: str) -> list[str]:
+        return [visit.url for visit in await visits.with_outcome(tx, crawl, *outcomes)]
+
+    gone = await urls("gone", "skipped", "withheld")
+    if not _may_be_closed(tally):
+        gone += await urls("duplicate", "moved")
+        if not limit:
+            reached = await urls("read", "failed")
+            gone += await pages.unlink(tx, crawl.site, visits.start_of(crawl), but=reached)
     await tx.execute(
-        "update crawls set status = 'indexing', stopped_by = $2, removed = $3 where id = $1",
+        "update crawls set status = 'indexing', repeats = true, stopped_by = $2, removed = $3"
+        " where id = $1",
         crawl.id,
         limit,
-        await documents.remove_pages(tx, site=crawl.site, keep=keep),
+        await pages.remove(tx, crawl.site, gone),
     )
 
 

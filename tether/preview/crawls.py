@@ -1,11 +1,12 @@
 """Beginning, reading and ending crawls."""
 
+from typing import Annotated
 from uuid import UUID
 
-from pydantic import Field, StrictInt
+from pydantic import AfterValidator, Field, StrictInt
 
 from models.tables.preview import Crawl
-from tether.knowledge import documents
+from tether.knowledge import pages, withheld
 from tether.plumbing.addresses import check_url
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Conflict, Invalid, NotFound
@@ -18,20 +19,56 @@ from tether.tenancy import audit
 DEFAULT_PAGES = 100
 MAX_RUNNING = 5
 KEPT_PER_SITE = 10
+SHORTEST_DAYS = 0.04  # About an hour.
+
+
+def _not_too_often(days: float) -> float:
+    if 0 < days < SHORTEST_DAYS:
+        raise ValueError(f"it is under {SHORTEST_DAYS}, about an hour; use more, or 0 for never")
+    return days
+
+
+Days = Annotated[float, Field(strict=True, ge=0, le=365), AfterValidator(_not_too_often)]
 
 
 class NewCrawl(Shape):
     url: str = Field(max_length=urls.MAX_URL_LENGTH)
     max_pages: StrictInt | None = Field(default=None, ge=1)
+    every_days: Days | None = None  # Left out, the site keeps its schedule.
+    restore: list[str] = Field(default=[], max_length=1_000)  # Deleted pages, to be read again.
 
 
 async def begin(tx: Tx, new: NewCrawl, settings: Settings, actor: str) -> Crawl:
     """Asking again for a crawl that is running gives that crawl."""
     url, max_pages = _checked(new, settings)
-    site = urls.site_of(url)
-    tenant_id = await tx.value(
-        "select id from tenants where id = current_tenant() for no key update"
-    )
+    crawl = await _begin(tx, url, max_pages, actor)
+    if new.every_days is not None:
+        await set_interval(tx, crawl.site, new.every_days)
+    await withheld.restore(tx, crawl.site, [withheld.path_of(page) for page in new.restore])
+    return await get(tx, crawl.id)
+
+
+async def repeat(tx: Tx, crawl_id: UUID, settings: Settings) -> None:
+    """Unless another crawl from its start has begun since."""
+    await lock(tx)
+    if (last := await get(tx, crawl_id)).repeats:
+        await _begin(tx, last.url, min(last.max_pages, settings.max_crawl_pages), "tether")
+
+
+async def lock(tx: Tx) -> UUID:
+    """Taken before a crawl is added or deleted, or a schedule changed. Gives the tenant's id."""
+    query = "select id from tenants where id = current_tenant() for no key update"
+    tenant_id: UUID = await tx.value(query)
+    return tenant_id
+
+
+async def set_interval(tx: Tx, site: str, days: float | None) -> None:
+    query = "update crawls set every_days = $2 where tenant_id = current_tenant() and site = $1"
+    await tx.execute(query, site, days)
+
+
+async def _begin(tx: Tx, url: str, max_pages: int, actor: str) -> Crawl:
+    tenant_id, site = await lock(tx), urls.site_of(url)
     running = await tx.all(
         Crawl, "select * from crawls where tenant_id = current_tenant() and status = 'crawling'"
     )
@@ -43,20 +80,27 @@ async def begin(tx: Tx, new: NewCrawl, settings: Settings, actor: str) -> Crawl:
     if len(running) >= MAX_RUNNING:
         raise Conflict("too_many_crawls", f"{MAX_RUNNING} crawls are running. Wait for one to end.")
     crawl = Crawl(tenant_id=tenant_id, url=url, site=site, max_pages=max_pages)
+    await _succeed(tx, crawl)
     await tx.insert(crawl)
     await visits.enqueue(tx, crawl, [url], depth=0)
-    await tx.execute(
-        """
-        delete from crawls where id in (
-            select id from crawls where tenant_id = current_tenant() and site = $1
-            order by created_at desc offset $2
-        )
-        """,
-        site,
-        KEPT_PER_SITE,
-    )
     await audit.record(tx, actor, "crawl.started", crawl.id)
     return crawl
+
+
+async def _succeed(tx: Tx, new: Crawl) -> None:
+    """Takes over the schedule from the site's earlier crawls, and deletes the oldest of them."""
+    earlier = await tx.all(
+        Crawl,
+        "select * from crawls where tenant_id = current_tenant() and site = $1"
+        " order by created_at desc",
+        new.site,
+    )
+    start = visits.start_of(new)
+    repeated = [each.id for each in earlier if each.repeats and visits.start_of(each) == start]
+    new.repeats, new.every_days = bool(repeated), earlier[0].every_days if earlier else None
+    await tx.execute("update crawls set repeats = false where id = any($1)", repeated)
+    oldest = [each.id for each in earlier[KEPT_PER_SITE - 1 :]]
+    await tx.execute("delete from crawls where id = any($1) and not repeats", oldest)
 
 
 def _checked(new: NewCrawl, settings: Settings) -> tuple[str, int]:
@@ -87,15 +131,6 @@ async def unfinished(tx: Tx) -> list[Crawl]:
     return await tx.all(Crawl, "select * from crawls where finished_at is null")
 
 
-async def pages(tx: Tx, site: str) -> list[str]:
-    """The URLs that are in the tenant's knowledge."""
-    records = await tx.records(
-        "select url from documents where tenant_id = current_tenant() and site = $1 order by url",
-        site,
-    )
-    return [record["url"] for record in records]
-
-
 async def is_indexing(tx: Tx, crawl_id: UUID) -> bool:
     found = await tx.value(
         "select true from crawls join documents using (tenant_id, site)"
@@ -118,10 +153,12 @@ async def finish(tx: Tx, crawl_id: UUID, *, failure: str | None = None) -> None:
 
 async def forget_site(tx: Tx, crawl_id: UUID, actor: str) -> None:
     """Deletes the site's pages and its crawls, which stops one that is running."""
+    await lock(tx)
     site = (await get(tx, crawl_id)).site
     await audit.record(tx, actor, "crawl.deleted", crawl_id)
     await tx.execute("delete from crawls where tenant_id = current_tenant() and site = $1", site)
-    await documents.remove_pages(tx, site=site, keep=())
+    await pages.remove(tx, site, await pages.urls(tx, site))
+    await withheld.restore(tx, site, await withheld.deleted(tx, site))
 
 
 async def listed(tx: Tx, page: Page) -> tuple[list[Crawl], str | None]:

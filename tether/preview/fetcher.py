@@ -55,19 +55,23 @@ class Fetcher:
         address = urljoin(url, "/robots.txt")
         async with self._asking:
             if address not in self._robots:
-                self._robots[address] = Protego.parse(await self._read_robots(address))
+                text = await self._read_robots(address)
+                self._robots[address] = await asyncio.to_thread(Protego.parse, text)
         return self._robots[address]
 
     async def _read_robots(self, address: str) -> str:
         try:
-            response = await self._get(address, MAX_ROBOTS_BYTES, follow_redirects=True)
+            response = await self._get(address, MAX_ROBOTS_BYTES, is_robots=True)
         except HttpError as error:
             raise NoRobots(f"robots.txt could not be read. {error}") from None
         if _is_passing(response):
             raise NoRobots(f"robots.txt could not be read. It answered HTTP {response.status}.")
-        return response.body.decode("utf-8-sig", "replace") if response.status < 300 else ""
+        body = response.body if response.status < 300 else b""
+        if len(body) == MAX_ROBOTS_BYTES:  # Cut short, `Disallow: /cart` could forbid everything.
+            body = body[: max(0, body.rfind(b"\n"), body.rfind(b"\r"))]
+        return body.decode("utf-8-sig", "replace")
 
-    async def _get(self, url: str, cap: int, *, follow_redirects: bool = False) -> Response:
+    async def _get(self, url: str, cap: int, *, is_robots: bool = False) -> Response:
         async def attempt() -> Response:
             return await self._http.send(
                 "GET",
@@ -75,7 +79,8 @@ class Fetcher:
                 headers={"user-agent": AGENT},
                 timeout=self._settings.tool_timeout_seconds,
                 max_bytes=cap,
-                follow_redirects=follow_redirects,
+                follow_redirects=is_robots,
+                cut=is_robots,
             )
 
         for pause in RETRY_PAUSES:

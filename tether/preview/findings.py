@@ -1,28 +1,22 @@
 """What an answer from the site amounts to: a page, more addresses, or a reason to pass it by."""
 
-import gzip
 import io
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, TextIO
 from urllib.parse import urlsplit
-
-from lxml import etree
 
 from tether.knowledge.readers import Read, Unreadable, media_type
 from tether.knowledge.readers.html import MAX_LINKS, read_page
 from tether.knowledge.readers.plain import read_plain
 from tether.knowledge.readers.text import decode
 from tether.plumbing.http import Response
-from tether.plumbing.settings import MB
-from tether.preview import urls
+from tether.preview import sitemaps, urls
 
 # A `failed` fetch may work next time, so it never removes a page that an earlier crawl kept.
-Outcome = Literal["read", "duplicate", "moved", "gone", "skipped", "failed"]
+Outcome = Literal["read", "withheld", "duplicate", "moved", "gone", "skipped", "failed"]
 
 MAX_SITEMAPS = 20
-MAX_SITEMAP_BYTES = 10 * MB
 HTML = ("text/html", "application/xhtml+xml")
 PLAIN = ("text/plain", "text/markdown")
 
@@ -59,8 +53,8 @@ def _redirect(response: Response, site: str, is_sitemap: bool) -> Finding:
     target = urls.resolve(response.headers["location"], response.url)
     if target is None or urls.site_of(target) != site:
         return Finding("skipped", f"It redirects off the site, to {target or 'a malformed URL'}.")
-    links, sitemaps = ([], [target]) if is_sitemap else ([target], [])
-    return Finding("moved", f"It redirects to {target}.", links=links, sitemaps=sitemaps)
+    links, maps = ([], [target]) if is_sitemap else ([target], [])
+    return Finding("moved", f"It redirects to {target}.", links=links, sitemaps=maps)
 
 
 def _page(response: Response, site: str) -> Finding:
@@ -103,21 +97,9 @@ def _canonical(named: str | None, url: str) -> str | None:
 
 
 def _sitemap(response: Response, site: str) -> Finding:
-    content = response.body
-    listed: dict[str, list[str]] = {"url": [], "sitemap": []}
-    # What came before any damage still counts.
-    with suppress(etree.XMLSyntaxError, OSError, EOFError, zlib.error):
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_SITEMAP_BYTES)
-        entries = etree.iterparse(
-            io.BytesIO(content.lstrip()), tag=("{*}url", "{*}sitemap"), resolve_entities=False
-        )
-        for _, entry in entries:
-            if location := entry.findtext("{*}loc"):
-                listed[etree.QName(entry).localname].append(location)
-            entry.clear()
+    listed = sitemaps.read(response.body)
     return Finding(
         "read",
-        links=urls.within(site, listed["url"][:MAX_LINKS], response.url),
-        sitemaps=urls.within(site, listed["sitemap"][:MAX_SITEMAPS], response.url),
+        links=urls.within(site, listed.pages[:MAX_LINKS], response.url),
+        sitemaps=urls.within(site, listed.sitemaps[:MAX_SITEMAPS], response.url),
     )

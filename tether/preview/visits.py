@@ -6,11 +6,16 @@ from hashlib import sha256
 from uuid import UUID
 
 from models.tables.preview import Crawl, Visit
-from tether.knowledge import documents
+from tether.knowledge import pages, withheld
 from tether.plumbing.db import Tx
 from tether.preview.findings import Finding
 
 MAX_QUEUE = 20_000
+WITHHELD = "You deleted or replaced it."
+
+
+def start_of(crawl: Crawl) -> str:
+    return withheld.path_of(crawl.url)
 
 
 async def enqueue(
@@ -51,21 +56,20 @@ async def record(tx: Tx, crawl: Crawl, visit: Visit, found: Finding, size: int) 
     query = "select outcome from crawl_visits where crawl_id = $1 and url = $2"
     if await tx.value(query, crawl.id, visit.url):
         return
-    outcome, digest = found.outcome, None
+    outcome, reason, digest = found.outcome, found.reason, None
     if found.page:
         digest = sha256(found.page.text.encode()).digest()
         if await _has_original(tx, crawl, digest, found.canonical):
             outcome, digest = "duplicate", None
-        else:
-            title, text = found.page.title or visit.url, found.page.text
-            await documents.put_page(tx, site=crawl.site, url=visit.url, title=title, text=text)
+        elif not await pages.put(tx, crawl.site, start_of(crawl), visit.url, found.page):
+            outcome, reason = "withheld", WITHHELD
     await tx.execute(
         "update crawl_visits set outcome = $3, reason = $4, digest = $5"
         " where crawl_id = $1 and url = $2",
         crawl.id,
         visit.url,
         outcome,
-        found.reason,
+        reason,
         digest,
     )
     await tx.execute("update crawls set bytes_read = bytes_read + $2 where id = $1", crawl.id, size)
@@ -76,7 +80,7 @@ async def record(tx: Tx, crawl: Crawl, visit: Visit, found: Finding, size: int) 
 
 async def _has_original(tx: Tx, crawl: Crawl, digest: bytes, canonical: str | None) -> bool:
     found = await tx.value(
-        "select true from crawl_visits where crawl_id = $1 and outcome = 'read'"
+        "select true from crawl_visits where crawl_id = $1 and outcome in ('read', 'withheld')"
         " and (digest = $2 or url = $3) limit 1",
         crawl.id,
         digest,
