@@ -12,6 +12,7 @@ from tether.channels import links as account_links
 from tether.context import snapshot
 from tether.events import log as events
 from tether.inbox import filing
+from tether.knowledge import questions
 from tether.plumbing.db import Database
 from tether.plumbing.errors import NotFound
 from tether.plumbing.tasks import for_each
@@ -49,7 +50,7 @@ async def sweep(db: Database) -> None:
     async with db.system() as tx:
         for subject in (rates, allowances, snapshot, events, mailing, links, sign_ins):
             await subject.sweep(tx)
-    for subject in (attachments, arrivals, account_links):
+    for subject in (attachments, arrivals, account_links, questions):
         async with db.system() as tx:
             await subject.sweep(tx)
     await filing.file_backlog(db)

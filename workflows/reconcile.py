@@ -24,6 +24,7 @@ with workflow.unsafe.imports_passed_through():
     from tether.plumbing import metrics
     from tether.plumbing.db import Database
     from tether.plumbing.settings import Settings
+    from tether.preview.schedule import begin_due
     from tether.privacy import retention
     from tether.turns.scratch import OpenTurns
     from workflows import action, chat, indexing, open_turns, preview
@@ -52,6 +53,7 @@ class ReconcileStep:
             "actions": partial(action.resume, db, temporal, settings),
             "chats": partial(chat.resume, db, temporal, settings),
             "documents": partial(indexing.resume, db, temporal, settings),
+            "sites": partial(begin_due, db, settings),
             "crawls": partial(preview.resume, db, temporal, settings),
             "reservations": partial(housekeeping.settle_reservations, db),
             "expiry": partial(housekeeping.expire_actions, db),

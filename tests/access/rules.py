@@ -26,7 +26,7 @@ _ROUTES = [
         {"admin"},
         """
         GET POST /v1/admin/knowledge, POST /v1/admin/knowledge/search,
-        GET /v1/admin/knowledge/{document_id}/text,
+        GET /v1/admin/knowledge/{document_id}/text, GET /v1/admin/knowledge/{document_id}/original,
         GET PUT DELETE /v1/admin/knowledge/{document_id}, GET /v1/admin/plans,
         GET POST /v1/admin/tenants, GET PATCH DELETE /v1/admin/tenants/{tenant_id},
         POST /v1/admin/tenants/{tenant_id}/keys
@@ -97,8 +97,8 @@ _ROUTES = [
         GET /v1/instructions/versions/{version}, POST /v1/instructions/versions/{version}/restore,
         GET /v1/events/{event_id}, POST /v1/events/{event_id}/redeliver,
         DELETE /v1/keys/{key_id}, POST /v1/keys/{key_id}/rotate,
-        GET /v1/knowledge/{document_id}/text,
-        GET PUT DELETE /v1/knowledge/{document_id}, GET DELETE /v1/preview/{crawl_id},
+        GET /v1/knowledge/{document_id}/text, GET /v1/knowledge/{document_id}/original,
+        GET PUT DELETE /v1/knowledge/{document_id}, GET PATCH DELETE /v1/preview/{crawl_id},
         PATCH DELETE /v1/staff/{member_id}, POST /v1/staff/{member_id}/invitation,
         GET PATCH DELETE /v1/tools/{name}, POST /v1/tools/{name}/sample,
         POST /v1/turns/{turn_id}/mend, DELETE /v1/notes/{note_id}

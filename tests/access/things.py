@@ -91,6 +91,7 @@ class Things:
             "/v1/knowledge/search": {"query": "ship"},
             "/v1/knowledge/{document_id}": DOCUMENT,
             "/v1/preview": {"url": self.url("/site")},
+            "/v1/preview/{crawl_id}": {"every_days": 1},
             "/v1/route": {"prompt": "Hello"},
             "/v1/sign-in": {"secret_key": self.tenant.keys["secret_key"]},
             "/v1/sign-in/link": {"email": "nobody@shop.example"},

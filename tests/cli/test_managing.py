@@ -159,5 +159,8 @@ async def test_upload_waits_for_every_file_and_says_which_failed(command, tenant
         ("New rules", "Breakfast is at nine.")
     ]
 
+    failed = await command("documents", "upload", "broken.pdf", "--replace", rules["id"])
+    assert (failed.exit_code, "The old version still answers." in failed.stderr) == (1, True)
+
     await command("documents", "delete", broken["id"])
     assert len((await command("documents", "list")).stdout.splitlines()) == 2

@@ -33,7 +33,9 @@ async def tour(tether, stack):
         "allowances": [{"sum": "1", "seconds": 60, "at_most": 5}],
     }
     await tenant.register(tenant.tool(description=MARKUP), tenant.write_tool(**ruled))
-    await add(tenant, MARKUP, f"A refund of an order takes five days. {MARKUP}")
+    table = f"| Way | Days |\n|-|-|\n| {MARKUP} | 5 |"
+    text = f"A refund of an order takes five days. {MARKUP}\n\n{table}"
+    document = await add(tenant, MARKUP, text)
     ok(await tenant.post("/v1/staff", json={"email": "help@shop.example", "name": MARKUP}))
     ok(await tenant.put("/v1/instructions", json={"text": MARKUP}))
     suggestion = {"lexicon": {"orders": ["parcel"]}, "source": MARKUP}
@@ -63,6 +65,7 @@ async def tour(tether, stack):
         "playground": [],
         "instructions": [],
         "knowledge": ["td"],
+        f"knowledge/{document['id']}": ["h1", ".reading p", ".reading td"],
         "tools": ["td small"],
         "tools/get_order": [],
         "tools/refund_order": [".rule code"],

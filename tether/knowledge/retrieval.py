@@ -10,7 +10,7 @@ from cachetools import TTLCache
 from pydantic import BaseModel
 
 from models.tables.tenancy import Tenant
-from tether.knowledge import keywords, library, terms, vectors
+from tether.knowledge import keywords, library, questions, terms, vectors
 from tether.knowledge.keywords import Overlap, Place
 from tether.knowledge.vectors import Vector
 from tether.language.detection import detect
@@ -110,7 +110,8 @@ async def concerns(tx: Tx, text: str, owner_kind: OwnerKind) -> bool:
 
 async def by_words(tx: Tx, text: str, owner_kind: OwnerKind, limit: int) -> list[Passage]:
     """The best chunks, however weak, at no cost."""
-    return [hit.passage for hit in await _rank(tx, text, owner_kind, limit)]
+    hits = await _rank(tx, text, owner_kind, limit)
+    return [hit.passage for hit in await _answer_first(tx, text, owner_kind, hits, limit)]
 
 
 async def openings(tx: Tx, owner_kind: OwnerKind, limit: int) -> list[Passage]:
@@ -158,7 +159,8 @@ class Retriever:
         vector = await self._embed(Payer(tenant, "embedding", turn_id), text.strip())
         async with self.db.tenant(tenant.id) as tx:
             floor = self.settings.knowledge_min_similarity
-            return await _rank(tx, text, owner_kind, limit, vector, floor)
+            hits = await _rank(tx, text, owner_kind, limit, vector, floor)
+            return await _answer_first(tx, text, owner_kind, hits, limit)
 
     async def languages(self, tenant: Tenant, owner_kind: OwnerKind) -> list[str]:
         """Those of a sample of the documents, commonest first."""
@@ -180,6 +182,21 @@ class Retriever:
             log.warning("Searching by keywords alone: %r", error)
             return None
         return Vector.of(model, values)
+
+
+async def _answer_first(
+    tx: Tx, text: str, owner_kind: OwnerKind, hits: list[Hit], limit: int
+) -> list[Hit]:
+    """A written answer leads for its own question, whatever the ranking makes of its words."""
+    if not (answer := await questions.asked_in(tx, text, owner_kind)):
+        return hits
+    score = max([1, *(hit.passage.score for hit in hits)])
+    source = answer.source | {"score": score, "clear": True}
+    own = [Hit(Passage(**source, text=chunk), Overlap(1, 1), True) for chunk in answer.chunks]
+    shown = {(answer.document_id, chunk) for chunk in answer.chunks}
+    return [*own, *(h for h in hits if (h.passage.document_id, h.passage.text) not in shown)][
+        :limit
+    ]
 
 
 async def _rank(

@@ -100,11 +100,12 @@ class Http:
         max_bytes: int,
         follow_redirects: bool = False,
         fresh: bool = False,
+        cut: bool = False,
     ) -> Response:
         """Any status is a Response. `timeout` bounds the whole exchange, redirects included.
 
         `fresh` is for a write that gets one attempt: a kept connection may die just as it is
-        reused, which would leave the outcome unknown.
+        reused, which would leave the outcome unknown. With `cut`, a body ends at `max_bytes`.
         """
         transport = _Guarded(self._connections, max_bytes)
         extensions = {"timeout": connect_timeout(timeout).as_dict(), FRESH: fresh}
@@ -118,7 +119,7 @@ class Http:
                 for _ in range(MAX_REDIRECTS + 1):
                     async with aclosing(await transport.handle_async_request(request)) as answer:
                         if not (follow_redirects and answer.has_redirect_location):
-                            body = await answer.aread()
+                            body = await (_opening(answer) if cut else answer.aread())
                             return Response(
                                 answer.status_code, answer.headers, body, str(request.url)
                             )
@@ -160,6 +161,14 @@ async def _dial_public(host: str, port: int) -> httpcore2.AsyncNetworkStream:
             async with asyncio.timeout(NEXT_ADDRESS_SECONDS):
                 return await dial_anywhere(address, port)
     return await dial_anywhere(addresses[-1], port)
+
+
+async def _opening(answer: httpx2.Response) -> bytes:
+    body = bytearray()
+    with suppress(Oversized):
+        async for chunk in answer.aiter_raw():
+            body += chunk
+    return bytes(body)
 
 
 def _allowed(url: str) -> httpx2.URL:
@@ -221,6 +230,7 @@ class _Capped(httpx2.AsyncByteStream):
             async for chunk in chunks:
                 size += len(chunk)
                 if size > self._max_bytes:
+                    yield chunk[: self._max_bytes - size]
                     raise Oversized(self._max_bytes)
                 yield chunk
 

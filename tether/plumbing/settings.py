@@ -130,6 +130,7 @@ class Settings(BaseSettings):
     max_crawl_pages: PositiveInt = 1_000
     max_crawl_page_bytes: PositiveInt = 5 * MB
     max_crawl_bytes: PositiveInt = 100 * MB
+    recrawl_days: float = Field(default=7, ge=0, le=365)
     publishable_requests_per_minute: PositiveInt = 600
     max_open_turns: PositiveInt = 1_000
     max_open_turns_per_tenant: PositiveInt = 250

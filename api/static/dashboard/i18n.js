@@ -3,6 +3,7 @@
 import access from "./ka/access.js";
 import channels from "./ka/channels.js";
 import desk from "./ka/desk.js";
+import knowledge from "./ka/knowledge.js";
 import labels from "./ka/labels.js";
 import parts from "./ka/parts.js";
 import refusals from "./ka/refusals.js";
@@ -10,7 +11,7 @@ import setup from "./ka/setup.js";
 import shared from "./ka/shared.js";
 import tool from "./ka/tool.js";
 
-const georgian = { ...access, ...channels, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool };
+const georgian = { ...access, ...channels, ...desk, ...knowledge, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool };
 
 export let language = "en";
 

@@ -64,6 +64,7 @@ function byCode(body) {
   return {
     stale_version: t("Someone else changed this after you opened it, so nothing was saved. What you typed is still here."),
     not_found: t("This does not exist, or has been deleted."),
+    unknown_document: t("This does not exist, or has been deleted."),
     too_large: t("This is too large. Split it, or send less."),
     internal_error: t("Something went wrong in Tether. Try again, and if it repeats, tell whoever runs it."),
     unavailable: t("Tether's database is not answering. Try again shortly."),

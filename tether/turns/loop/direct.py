@@ -4,6 +4,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from models.contracts.turn import DIRECT_ROUND, Replied
+from tether.direct import rows, written
 from tether.direct.choices import DOCUMENTS_IN_VIEW
 from tether.direct.planning import Offer, Planner, Request, Use
 from tether.knowledge import retrieval, sections
@@ -70,8 +71,13 @@ async def _shelf(db: Database, turn: OpenTurn) -> Shelf:
     if not understanding.has_documents:
         return Shelf()
     async with db.tenant(turn.tenant.id) as tx:
+        if not understanding.led_by and (
+            answer := await written.answer_to(tx, understanding.prompt, reader)
+        ):
+            return Shelf(sections=[answer])
         question = f"{understanding.prompt}\n{understanding.led_by}"
         found = await retrieval.by_words(tx, question, reader, CHUNKS)
         openings = await retrieval.openings(tx, reader, DOCUMENTS_IN_VIEW)
     grounded = turn.need(GROUNDING, Grounding).passages
-    return Shelf(sections=sections.of([*openings, *grounded, *found]))
+    message = turn.profile.router.read(question, understanding.language.detected)
+    return Shelf(sections=rows.narrowed(sections.of([*openings, *grounded, *found]), message))

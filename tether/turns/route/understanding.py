@@ -17,6 +17,7 @@ from tether.attachments.showing import Shown
 from tether.attachments.views import AttachmentView
 from tether.attachments.words import said_in
 from tether.blocks import Choice
+from tether.direct import written
 from tether.knowledge import retrieval
 from tether.language.detection import detect
 from tether.language.reply import reply_language, requested_language
@@ -152,10 +153,14 @@ async def read(
         is_running=situation.is_running,
     )
     stock = await retrieval.stock(tx, situation.owner)
+    is_refused = route.intent == "out_of_scope"
     if (
-        route.intent == "out_of_scope"
-        and stock.has_documents
-        and await retrieval.concerns(tx, prompt, situation.owner)
+        stock.has_documents
+        and (is_refused or route.intent in ("greeting", "preference"))
+        and (
+            await written.answer_to(tx, prompt, situation.owner)
+            or (is_refused and await retrieval.concerns(tx, prompt, situation.owner))
+        )
     ):
         tools = profile.router.rank(prompt, language=own_language, eligible=eligible, limit=limit)
         route = Route(intent="question", tools=tools)
