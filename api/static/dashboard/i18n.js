@@ -3,6 +3,7 @@
 import access from "./ka/access.js";
 import channels from "./ka/channels.js";
 import desk from "./ka/desk.js";
+import knowledge from "./ka/knowledge.js";
 import labels from "./ka/labels.js";
 import parts from "./ka/parts.js";
 import refusals from "./ka/refusals.js";
@@ -11,7 +12,7 @@ import shared from "./ka/shared.js";
 import tool from "./ka/tool.js";
 import visitors from "./ka/visitors.js";
 
-const georgian = { ...access, ...channels, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool, ...visitors };
+const georgian = { ...access, ...channels, ...desk, ...knowledge, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool, ...visitors };
 
 export let language = "en";
 
