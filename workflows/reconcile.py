@@ -1,37 +1,45 @@
 """The one scheduled workflow: it finishes what a crash left between a row and its workflow."""
 
 import logging
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Mapping, Sized
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
 from temporalio import activity, workflow
-from temporalio.client import (
-    Schedule,
-    ScheduleActionStartWorkflow,
-    ScheduleAlreadyRunningError,
-    ScheduleIntervalSpec,
-    SchedulePolicy,
-    ScheduleSpec,
-    ScheduleUpdate,
-)
 from temporalio.common import RetryPolicy
 
 with workflow.unsafe.imports_passed_through():
     from temporalio.client import Client
 
     from tether import housekeeping
+    from tether.actions.store import executing
+    from tether.channels.departures import busy_chats
+    from tether.knowledge.indexing import tenants_due
     from tether.plumbing import metrics
-    from tether.plumbing.db import Database
+    from tether.plumbing.db import Database, Tx
     from tether.plumbing.settings import Settings
+    from tether.preview import crawls
     from tether.privacy import retention
     from tether.turns.scratch import OpenTurns
+    from tether.turns.store import open_for
     from workflows import action, chat, indexing, open_turns, preview
-    from workflows.client import HEARTBEAT_TIMEOUT
+    from workflows.client import HEARTBEAT_TIMEOUT, START_TIMEOUT
 
 LONGEST_RUN = timedelta(minutes=5)
 
 log = logging.getLogger(__name__)
+
+
+Chore = Callable[[], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Work:
+    """A kind of row that needs a workflow: how to find those that are due, and to start them."""
+
+    find: Callable[[Tx], Awaitable[Sized]]
+    resume: Chore
 
 
 @dataclass(frozen=True)
@@ -45,28 +53,62 @@ class ReconcileStep:
 
     @activity.defn
     async def reconcile(self) -> list[str]:
-        """The chores that failed. One failure does not hold up the others."""
+        """The chores that failed."""
+        failed = await _do({name: work.resume for name, work in self._work().items()})
+        return failed + await self.tidy()
+
+    async def has_work(self) -> bool:
+        async with self.db.system() as tx:
+            for work in self._work().values():
+                if await work.find(tx):
+                    return True
+        return False
+
+    async def tidy(self) -> list[str]:
+        """The chores that need Postgres alone. Returns those that failed."""
+        return await _do(
+            {
+                "reservations": partial(housekeeping.settle_reservations, self.db),
+                "expiry": partial(housekeeping.expire_actions, self.db),
+                "sweep": partial(housekeeping.sweep, self.db),
+                "retention": partial(retention.enforce, self.db, self.settings.retention_days),
+            }
+        )
+
+    def _work(self) -> dict[str, Work]:
         db, temporal, settings = self.db, self.temporal, self.settings
-        chores = {
-            "turns": partial(open_turns.resume, db, self.turns, temporal, settings),
-            "actions": partial(action.resume, db, temporal, settings),
-            "chats": partial(chat.resume, db, temporal, settings),
-            "documents": partial(indexing.resume, db, temporal, settings),
-            "crawls": partial(preview.resume, db, temporal, settings),
-            "reservations": partial(housekeeping.settle_reservations, db),
-            "expiry": partial(housekeeping.expire_actions, db),
-            "sweep": partial(housekeeping.sweep, db),
-            "retention": partial(retention.enforce, db, settings.retention_days),
+        return {
+            "turns": Work(
+                partial(open_for, longer_than=START_TIMEOUT),
+                partial(open_turns.resume, db, self.turns, temporal, settings),
+            ),
+            "actions": Work(
+                partial(executing, longer_than=START_TIMEOUT),
+                partial(action.resume, db, temporal, settings),
+            ),
+            "chats": Work(
+                partial(busy_chats, longer_than=START_TIMEOUT),
+                partial(chat.resume, db, temporal, settings),
+            ),
+            "documents": Work(
+                partial(tenants_due, model=settings.embedding_model),
+                partial(indexing.resume, db, temporal, settings),
+            ),
+            "crawls": Work(crawls.unfinished, partial(preview.resume, db, temporal, settings)),
         }
-        failed = []
-        for name, chore in chores.items():
-            try:
-                await chore()
-            except Exception:
-                log.exception("The reconciler failed at %s", name)
-                metrics.chore_failures.labels(name).inc()
-                failed.append(name)
-        return failed
+
+
+async def _do(chores: Mapping[str, Chore]) -> list[str]:
+    """Those that failed. One failure does not hold up the others."""
+    failed = []
+    for name, chore in chores.items():
+        try:
+            await chore()
+        except Exception:
+            log.exception("The reconciler failed at %s", name)
+            metrics.chore_failures.labels(name).inc()
+            failed.append(name)
+    return failed
 
 
 @workflow.defn(name="reconcile")
@@ -78,24 +120,4 @@ class ReconcileWorkflow:
             start_to_close_timeout=LONGEST_RUN,
             heartbeat_timeout=HEARTBEAT_TIMEOUT,
             retry_policy=RetryPolicy(maximum_attempts=2),
-        )
-
-
-async def schedule(temporal: Client, settings: Settings) -> None:
-    """Every worker asks for it, and there is one for each task queue."""
-    queue = settings.temporal_task_queue
-    every, name = timedelta(seconds=settings.reconcile_seconds), f"reconcile-{queue}"
-    wanted = Schedule(
-        action=ScheduleActionStartWorkflow(
-            ReconcileWorkflow.run, id=name, task_queue=queue, execution_timeout=2 * LONGEST_RUN
-        ),
-        spec=ScheduleSpec(intervals=[ScheduleIntervalSpec(every)]),
-        policy=SchedulePolicy(catchup_window=timedelta(seconds=10)),  # The default is a year.
-    )
-    try:
-        await temporal.create_schedule(name, wanted)
-    except ScheduleAlreadyRunningError:
-        # An operator's pause is kept.
-        await temporal.get_schedule_handle(name).update(
-            lambda now: ScheduleUpdate(replace(wanted, state=now.description.schedule.state))
         )

@@ -34,6 +34,7 @@ GO_SETTINGS = {"GOGC": "400", "GOMAXPROCS": "1"}
 class Temporal:
     address: str
     ui_url: str
+    metrics_url: str
     server: Server
 
     def restart(self) -> None:
@@ -47,6 +48,7 @@ def temporal(folder: Path, namespace: str = "default") -> Iterator[Temporal]:
     folder.mkdir(parents=True, exist_ok=True)
     port = kept_port(folder / "temporal.port")
     ui_port = kept_port(folder / "temporal-ui.port")
+    metrics_port = kept_port(folder / "temporal-metrics.port")
     address = f"{HOST}:{port}"
     # The user's own TEMPORAL_* variables and profiles describe some other server.
     environment = {"PATH": os.defpath, "HOME": str(folder.absolute()), **GO_SETTINGS}
@@ -67,6 +69,7 @@ def temporal(folder: Path, namespace: str = "default") -> Iterator[Temporal]:
             f"--ip={HOST}",
             f"--port={port}",
             f"--ui-port={ui_port}",
+            f"--metrics-port={metrics_port}",
             f"--db-filename={folder / 'temporal.db'}",
             *FLAGS,
         ],
@@ -74,4 +77,5 @@ def temporal(folder: Path, namespace: str = "default") -> Iterator[Temporal]:
         ready=ready,
         options={"env": environment},
     ) as server:
-        yield Temporal(address, f"http://{HOST}:{ui_port}", server)
+        ui_url, metrics_url = f"http://{HOST}:{ui_port}", f"http://{HOST}:{metrics_port}/metrics"
+        yield Temporal(address, ui_url, metrics_url, server)
