@@ -16,7 +16,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from tether.plumbing import errors
-from tether.plumbing.db import OUTAGES
+from tether.plumbing.db import OUTAGES, UNWRITABLE
 
 STATUSES = {
     errors.Invalid: 400,
@@ -121,8 +121,9 @@ def install(app: FastAPI) -> None:
         return _response(404, "not_found", "What this request was about has just been deleted.")
 
     async def unavailable(request: Request, error: Exception) -> JSONResponse:
-        log.warning("Postgres is not answering", exc_info=error)
-        message = "Tether's database is not answering. Try again shortly."
+        state = "cannot be written to" if isinstance(error, UNWRITABLE) else "is not answering"
+        log.warning("Postgres %s", state, exc_info=error)
+        message = f"Tether's database {state}. Try again shortly."
         return _response(503, "unavailable", message, {"Retry-After": "2"})
 
     for outage in OUTAGES:

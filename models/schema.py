@@ -4,6 +4,11 @@ from pathlib import Path
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 PLAIN_ROLE = "tether_plain"
+VECTOR_SCHEMA = """
+    select extnamespace::regnamespace::text as schema, extversion as version,
+        has_schema_privilege(extnamespace, 'usage') as is_usable
+    from pg_extension where extname = 'vector'
+"""
 
 
 def is_behind(revision: str | None) -> bool:

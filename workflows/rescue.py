@@ -20,7 +20,7 @@ from temporalio.service import RPCError
 from tether.actions import store as actions
 from tether.channels import departures
 from tether.plumbing.db import OUTAGES, Database
-from tether.plumbing.presence import Presence, living
+from tether.plumbing.presence import Presence
 from tether.turns import store as turns
 from workflows.client import unless_gone
 
@@ -41,7 +41,7 @@ async def rescue_forever(db: Database, temporal: Client, presence: Presence) -> 
     while True:
         try:
             async with db.statement() as tx:
-                ids = await living(tx)
+                ids = await presence.living(tx)
             if ids is not None:
                 if known is None or known - ids:
                     await _rescue_all(db, temporal, presence)

@@ -1,5 +1,6 @@
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
@@ -13,6 +14,8 @@ from tether.turns import store
 
 PROBE_SECONDS = 2
 
+T = TypeVar("T")
+
 router = APIRouter(tags=["health"])
 
 
@@ -23,34 +26,40 @@ async def alive() -> dict[str, str]:
 
 @router.get("/readyz")
 async def ready(services: Shared, temporal: Temporal) -> JSONResponse:
-    database, engine = await asyncio.gather(
-        _answers(services.db.ping()), _answers(temporal.service_client.check_health())
+    takes_writes, engine = await asyncio.gather(
+        _answer(services.db.takes_writes()), _answer(temporal.service_client.check_health())
     )
-    checks = {"database": database, "temporal": engine}
-    if silent := " and ".join(name for name, answers in checks.items() if not answers):
-        return JSONResponse(
-            {"error": "not_ready", "message": f"No answer from {silent}.", **checks}, 503
-        )
+    checks = {"database": bool(takes_writes), "temporal": bool(engine)}
+    if failing := " and ".join(name for name, is_well in checks.items() if not is_well):
+        message = f"No answer from {failing}."
+        if takes_writes is False:
+            message = "The database is out of disk, or read-only."
+        return JSONResponse({"error": "not_ready", "message": message, **checks}, 503)
     return JSONResponse({"status": "ok", **checks})
 
 
 @router.get("/metrics")
 async def scrape(services: Shared) -> Response:
     """For Prometheus. The backlog's gauges are left out while Postgres does not answer."""
-    is_measured = await _answers(_measure_backlog(services.db))
+    is_measured = await _answer(_measure_backlog(services.db))
     backlog = generate_latest(metrics.BACKLOG) if is_measured else b""
     return Response(generate_latest() + backlog, media_type=CONTENT_TYPE_LATEST)
 
 
-async def _measure_backlog(db: Database) -> None:
+async def _measure_backlog(db: Database) -> bool:
     async with db.system() as tx:
         count, age = await store.backlog(tx)
     metrics.open_turns.set(count)
     metrics.oldest_turn.set(age.total_seconds())
+    return True
 
 
-async def _answers(probe: Awaitable[object]) -> bool:
+async def _answer(probe: Coroutine[Any, Any, T]) -> T | None:
+    """None if there is none in time. Shielded, as a silent server holds up a cancellation too."""
+    task = asyncio.create_task(probe)
     try:
-        return await asyncio.wait_for(probe, PROBE_SECONDS) is not False
+        return await asyncio.wait_for(asyncio.shield(task), PROBE_SECONDS)
     except (*OUTAGES, RPCError):
-        return False
+        return None
+    finally:
+        task.cancel()

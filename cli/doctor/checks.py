@@ -16,8 +16,8 @@ from cli.doctor.channels import check_channels
 from cli.doctor.finding import Finding, skipped
 from cli.doctor.model import check_models, check_price
 from cli.settings import load_settings
-from models.schema import is_behind
-from tether.plumbing.db import CONNECT_SECONDS, OUTAGES
+from models.schema import VECTOR_SCHEMA, is_behind
+from tether.plumbing.db import OUTAGES, Database, open_database
 from tether.plumbing.errors import Misconfigured
 from tether.plumbing.settings import Settings
 from tether.services import database_url
@@ -81,17 +81,14 @@ def _misspelled() -> list[str]:
 async def _stored(settings: Settings, seconds: float) -> list[Finding]:
     """The database, and then the channels that it holds."""
     findings = await _database(settings)
-    is_usable = all(finding.status == "ok" for finding in findings)
+    is_usable = all(finding.status != "failed" for finding in findings)
     return findings + (await check_channels(settings, seconds) if is_usable else [])
 
 
 async def _database(settings: Settings) -> list[Finding]:
     try:
-        connection = await asyncpg.connect(database_url(settings), timeout=CONNECT_SECONDS)
-        try:
-            return [await _capable(connection), await _migrated(connection)]
-        finally:
-            await connection.close()
+        async with open_database(database_url(settings), 1) as db:
+            return [await _capable(db), await _migrated(db)]
     except Misconfigured as error:
         cause = str(error)
     except (*OUTAGES, asyncpg.PostgresError, ValueError) as error:
@@ -102,21 +99,31 @@ async def _database(settings: Settings) -> list[Finding]:
     return [Finding("database", "failed", cause), *skipped("It needs the database.", "migrations")]
 
 
-async def _capable(connection: "asyncpg.Connection[asyncpg.Record]") -> Finding:
-    postgres = f"Postgres {connection.get_server_version().major}"
-    vector = await connection.fetchval(
-        "select extversion from pg_extension where extname = 'vector'"
-    )
-    if vector is None:
+async def _capable(db: Database) -> Finding:
+    async with db.statement() as tx:
+        major = await tx.value("select current_setting('server_version_num')::int / 10000")
+        found = await tx.records(VECTOR_SCHEMA)
+    postgres = f"Postgres {major}"
+    if not found:
         mend = "Have a superuser run `CREATE EXTENSION vector` in this database."
         return Finding("database", "failed", f"{postgres} has no pgvector here. {mend}")
-    return Finding("database", "ok", f"{postgres} with pgvector {vector}.")
+    [(schema, version, is_usable)] = found
+    if not is_usable:
+        mend = f"Run `GRANT USAGE ON SCHEMA {schema}` for Tether's role, then `tether migrate`."
+        return Finding("database", "failed", f"pgvector is out of reach. {mend}")
+    if not await db.takes_writes():
+        mend = "Give it more disk, or point TETHER_DATABASE_URL at the primary."
+        return Finding("database", "failed", f"{postgres} is out of disk, or read-only. {mend}")
+    if warning := db.connector.url.warning:
+        return Finding("database", "warning", warning)
+    return Finding("database", "ok", f"{postgres} with pgvector {version}.")
 
 
-async def _migrated(connection: "asyncpg.Connection[asyncpg.Record]") -> Finding:
+async def _migrated(db: Database) -> Finding:
     revision = None
-    if await connection.fetchval("select to_regclass('alembic_version')"):
-        revision = await connection.fetchval("select version_num from alembic_version")
+    async with db.system() as tx:
+        if await tx.value("select to_regclass('alembic_version')"):
+            revision = await tx.value("select version_num from alembic_version")
     if is_behind(revision):
         cause = "The database lacks this release's tables. Run `tether migrate`."
         return Finding("migrations", "failed", cause)

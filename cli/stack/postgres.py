@@ -71,7 +71,7 @@ def postgres(folder: Path) -> Iterator[Postgres]:
         log=folder / "postgres.log",
         ready=ready,
         stop_signal=signal.SIGINT,  # SIGTERM would wait for every client to leave.
-        options=_inside(data),
+        options=inside(data),
     ) as server:
         yield Postgres(
             url=f"postgresql://tether:{password}@{HOST}:{port}/tether",
@@ -90,7 +90,7 @@ def _create(bin_folder: Path, data: Path, set_up: str) -> None:
     def run(program: str, *arguments: str, script: str = "") -> None:
         command = [str(bin_folder / program), *arguments]
         done = subprocess.run(
-            command, input=script, capture_output=True, text=True, **_inside(partial)
+            command, input=script, capture_output=True, text=True, **inside(partial)
         )
         if done.returncode:
             raise Misconfigured(
@@ -111,7 +111,7 @@ def _create(bin_folder: Path, data: Path, set_up: str) -> None:
     partial.rename(data)
 
 
-def _inside(data: Path) -> dict[str, Any]:
+def inside(data: Path) -> dict[str, Any]:
     """Process options for running a Postgres program on this data folder."""
     environment = {"PATH": os.defpath, "LC_ALL": LOCALE, "TZ": "UTC", "PGDATA": str(data)}
     if os.geteuid() != 0:

@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from tests.peers.meta import played_meta
+from tests.peers.pgbouncer import pgbouncer
 from tests.peers.provider import fail
 from tests.product import PRICES, ok
 
@@ -74,6 +75,22 @@ async def test_an_empty_database_needs_pgvector_and_migrating(doctor, postgres):
     _, unwell = await doctor(TETHER_DATABASE_URL=postgres.url.rpartition("/")[0] + "/postgres")
     assert "CREATE EXTENSION vector" in unwell["database"]
     assert "tether migrate" in unwell["migrations"]
+
+
+async def test_a_pooler_is_reached_as_the_services_reach_it(doctor, postgres):
+    with pgbouncer(postgres) as pooler:
+        _, unbound = await doctor(TETHER_DATABASE_URL=f"{pooler.url}?channel_binding=require")
+        _, shared = await doctor(TETHER_DATABASE_URL=pooler.transaction_url)
+    assert list(unbound) == ["database"]
+    assert unbound["database"].startswith("warning: TETHER_DATABASE_URL requires channel binding")
+    assert shared["database"].startswith("failed") and "transaction mode" in shared["database"]
+
+
+async def test_a_read_only_database_fails(doctor, postgres):
+    code, unwell = await doctor(
+        TETHER_DATABASE_URL=f"{postgres.url}?default_transaction_read_only=on"
+    )
+    assert (code, "read-only" in unwell["database"]) == (1, True)
 
 
 async def test_a_worker_that_has_just_stopped_is_missed(doctor, stack):

@@ -7,9 +7,8 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from uuid import NAMESPACE_OID, UUID, uuid5
 
-import asyncpg
-
-from tether.plumbing.db import CONNECT_SECONDS, OUTAGES, Tx
+from tether.plumbing.connector import Connector
+from tether.plumbing.db import Tx
 from tether.plumbing.tasks import in_background
 
 CHANNEL = "tether"
@@ -57,25 +56,22 @@ class Changes:
         for changed in self._watchers.get(str(topic), ()):
             changed.set()
 
-    async def listen(self, url: str) -> None:
+    async def listen(self, connector: Connector) -> None:
         while True:
             try:
-                await self._listen_until_closed(url)
-            except OUTAGES:
-                log.warning("Postgres is not answering; listening again shortly")
+                await self._listen_until_closed(connector)
+            except Exception:
+                log.warning("Postgres is not answering; listening again shortly", exc_info=True)
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _listen_until_closed(self, url: str) -> None:
-        connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS)
-        try:
+    async def _listen_until_closed(self, connector: Connector) -> None:
+        async with connector.connection() as connection:
             closed = asyncio.Event()
             connection.add_termination_listener(lambda _: closed.set())
             await connection.add_listener(CHANNEL, lambda *notice: self.wake(notice[-1]))
             for topic in self._watchers:  # What changed while nobody listened went unheard.
                 self.wake(topic)
             await closed.wait()
-        finally:
-            connection.terminate()
 
 
 async def was_set(event: asyncio.Event, seconds: float) -> bool:
@@ -89,7 +85,7 @@ async def was_set(event: asyncio.Event, seconds: float) -> bool:
 
 
 @asynccontextmanager
-async def open_changes(url: str) -> AsyncIterator[Changes]:
+async def open_changes(connector: Connector) -> AsyncIterator[Changes]:
     changes = Changes()
-    async with in_background(changes.listen(url)):
+    async with in_background(changes.listen(connector)):
         yield changes

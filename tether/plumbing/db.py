@@ -19,18 +19,21 @@ from sqlalchemy.orm import configure_mappers
 from sqlmodel import SQLModel
 
 from models.schema import PLAIN_ROLE
+from tether.plumbing.connector import Connector, open_connector
 
 Row = TypeVar("Row", bound=SQLModel)
 T = TypeVar("T")
 
-CONNECT_SECONDS = 5
 LONGEST_OUTAGE_SECONDS = 60
 OUTAGE_PAUSE_SECONDS = 0.25
+UNWRITABLE_SECONDS = 5  # How long one refused write outweighs a probe that got through.
 # A condition that confines a lone statement to the tenant $1. It names no column, so Postgres
 # tests it once, before it reads any row. Without it the statement would see no row at all.
 CONFINED = "(select set_config('tether.tenant', $1::uuid::text, true)) is not null"
 UNCONFINED = "(select set_config('tether.system', 'on', true)) is not null"  # Sees every tenant.
+UNWRITABLE = (asyncpg.DiskFullError, asyncpg.ReadOnlySQLTransactionError)
 OUTAGES = (
+    *UNWRITABLE,
     OSError,
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
@@ -38,6 +41,12 @@ OUTAGES = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,  # A connection used between the server's farewell and its close.
 )
+# A full disk still takes a row that fits a page. This table is emptied at each commit, so its
+# rows always need new pages, and it writes no WAL.
+_PROBE = """
+    create temporary table if not exists write_probe (number int) on commit delete rows;
+    insert into write_probe select generate_series(1, 2000)
+"""
 
 
 class Tx:
@@ -72,8 +81,10 @@ def _insertion(table: type[SQLModel]) -> str:
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]", connector: Connector) -> None:
         self._pool = pool
+        self.connector = connector
+        self._unwritable_until = 0.0
 
     def tenant(self, tenant_id: UUID) -> AbstractAsyncContextManager[Tx]:
         """A transaction that sees one tenant's rows."""
@@ -91,10 +102,25 @@ class Database:
     async def statement(self) -> AsyncIterator[Tx]:
         """For one statement, `CONFINED` or `UNCONFINED`: one round trip in place of three."""
         async with self._pool.acquire() as connection:
-            yield Tx(connection)
+            try:
+                yield Tx(connection)
+            except UNWRITABLE as error:
+                self._unwritable_until = time.monotonic() + UNWRITABLE_SECONDS
+                if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
+                    with suppress(*OUTAGES):
+                        connection.terminate()  # It may stay so, when a new one would not be.
+                raise
 
-    async def ping(self) -> None:
-        await self._pool.execute("select")
+    async def takes_writes(self) -> bool:
+        """False if Postgres answers, but is read-only or out of disk."""
+        try:
+            async with self.statement() as tx:
+                await tx.execute(_PROBE)
+        except UNWRITABLE:
+            return False
+        except asyncpg.InsufficientPrivilegeError:
+            pass  # The role may make no temporary table, so only refused writes can tell.
+        return time.monotonic() > self._unwritable_until
 
     @asynccontextmanager
     async def _transaction(self, scope: str) -> AsyncIterator[Tx]:
@@ -124,16 +150,17 @@ async def through_outage(work: Callable[[], Awaitable[T]]) -> T:
 @asynccontextmanager
 async def open_database(url: str, pool_size: int) -> AsyncIterator[Database]:
     configure_mappers()
-    async with asyncpg.create_pool(
-        url,
-        min_size=1,
-        max_size=pool_size,
-        timeout=CONNECT_SECONDS,
-        init=_prepare,
-        reset=_leave_as_is,
-        server_settings={"jit": "off", "timezone": "UTC"},
-    ) as pool:
-        yield Database(pool)
+    async with (
+        open_connector(url) as connector,
+        asyncpg.create_pool(
+            connect=lambda *_, **__: connector.connect(),
+            min_size=1,
+            max_size=pool_size,
+            init=_prepare,
+            reset=_leave_as_is,
+        ) as pool,
+    ):
+        yield Database(pool, connector)
 
 
 async def _prepare(connection: Any) -> None:
