@@ -1,7 +1,7 @@
 """A TCP proxy in front of Postgres, whose sockets can go silent without closing."""
 
 import asyncio
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 
 import httpx2
 
@@ -14,7 +14,7 @@ class Proxy:
         self.url = None
         self._flowing = asyncio.Event()
         self._flowing.set()
-        self._writers = []
+        self._serving = []
 
     def fail_over(self):
         """Nothing more passes on the sockets so far, not even their closing. New ones work."""
@@ -31,18 +31,23 @@ class Proxy:
         finally:
             self._flowing.set()
 
-    async def serve(self, from_client, to_client):
-        flowing = self._flowing
-        from_server, to_server = await asyncio.open_connection(HOST, self.port)
-        self._writers += [(flowing, to_client), (flowing, to_server)]
-        await asyncio.gather(
-            _pass_on(from_client, to_server, flowing), _pass_on(from_server, to_client, flowing)
-        )
+    def accept(self, from_client, to_client):
+        self._serving.append(asyncio.create_task(self._serve(from_client, to_client)))
 
-    def close(self):
-        for flowing, writer in self._writers:
-            writer.transport.abort()
-            flowing.set()
+    async def close(self):
+        for task in self._serving:
+            task.cancel()
+        await asyncio.gather(*self._serving, return_exceptions=True)
+
+    async def _serve(self, from_client, to_client):
+        flowing = self._flowing
+        with closing(to_client):
+            from_server, to_server = await asyncio.open_connection(HOST, self.port)
+            with closing(to_server):
+                await asyncio.gather(
+                    _pass_on(from_client, to_server, flowing),
+                    _pass_on(from_server, to_client, flowing),
+                )
 
 
 async def _pass_on(reader, writer, flowing):
@@ -59,9 +64,10 @@ async def _pass_on(reader, writer, flowing):
 async def proxied(url):
     url = httpx2.URL(url)
     proxy = Proxy(url.port)
-    async with await asyncio.start_server(proxy.serve, HOST, 0) as server:
+    async with await asyncio.start_server(proxy.accept, HOST, 0) as server:
         proxy.url = str(url.copy_with(port=server.sockets[0].getsockname()[1]))
         try:
             yield proxy
         finally:
-            proxy.close()
+            server.close()
+            await proxy.close()
