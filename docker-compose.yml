@@ -1,4 +1,4 @@
-# Tether on one machine. docs/deploy.md says what to put in .env.
+# Tether on one machine. docs/deploy.md says what to put in .env, and which Compose it needs.
 name: tether
 
 x-tether: &tether
