@@ -30,7 +30,7 @@ from tether.events.delivery import deliver_forever
 from tether.plumbing import metrics
 from tether.plumbing.presence import Presence, open_presence
 from tether.plumbing.tasks import Detached, in_background
-from tether.services import Services, database_url
+from tether.services import Services
 from tether.turns.drafts import Drafts
 from tether.turns.ground import Grounder
 from tether.turns.loop.leases import Leases
@@ -45,7 +45,8 @@ from workflows.action import ActionWorkflow
 from workflows.indexing import Indexing
 from workflows.ping import PingWorkflow
 from workflows.preview import Preview
-from workflows.reconcile import ReconcileStep, ReconcileWorkflow, schedule
+from workflows.reconcile import ReconcileStep, ReconcileWorkflow
+from workflows.schedule import look_forever, schedule
 from workflows.turn import TurnWorkflow
 
 WORKFLOWS = [
@@ -148,15 +149,17 @@ async def running(services: Services, temporal: Client) -> AsyncIterator[None]:
     settings, detached = services.settings, Detached()
     db, changes = services.db, services.changes
     accounts, wake = Accounts(services.http, settings), partial(chat.wake, temporal, settings)
+    reconciler = ReconcileStep(db, OpenTurns(db, services.profiles), temporal, settings)
     await schedule(temporal, settings)
     if address := settings.worker_metrics_address:
         metrics.serve(address)
     async with (
         in_background(deliver_forever(services.db, services.changes, services.http, settings)),
-        open_presence(database_url(settings)) as presence,
+        open_presence(db.connector) as presence,
     ):
         async with (
             build(services, temporal, presence, detached),
+            in_background(look_forever(reconciler)),
             in_background(rescue.rescue_forever(db, temporal, presence)),
             in_background(chat.wake_senders_forever(db, changes, temporal, settings)),
             in_background(Poller(db, changes, accounts, presence, wake).run_forever()),

@@ -53,7 +53,7 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
                 f"Postgres cannot be reached ({error}). Check TETHER_DATABASE_URL."
             ) from None
         await _require_schema(db)
-        changes = await enter(open_changes(url))
+        changes = await enter(open_changes(db.connector))
         http = await enter(aclosing(Http(allow_private=settings.allow_private_hosts)))
         provider, transcriber = await enter(aclosing(Provider(settings))), None
         if settings.transcription_model:

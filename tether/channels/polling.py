@@ -15,7 +15,7 @@ from tether.channels.managing import CHANNELS
 from tether.channels.platform import Failure, Later
 from tether.plumbing.changes import Changes
 from tether.plumbing.db import OUTAGES, Database
-from tether.plumbing.presence import Presence, living
+from tether.plumbing.presence import Presence
 
 LOOK_SECONDS = 2
 POLL_SECONDS = 120
@@ -52,7 +52,7 @@ class Poller:
             async with self.db.system() as tx:
                 polled = await tx.all(Channel, "select * from channels where polls")
                 if any(each.poller != self.presence.id for each in polled):
-                    alive = await living(tx)
+                    alive = await self.presence.living(tx)
                     orphans = [
                         each
                         for each in polled
