@@ -5,9 +5,9 @@ from temporalio import activity
 
 from models.contracts.turn import Gated, TurnRef
 from models.tables.base import now
-from tether.llm.prices import Prices
 from tether.plumbing.db import Database
 from tether.plumbing.settings import Settings
+from tether.spend.metered import Metered
 from tether.turns import gate
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import UNDERSTANDING, OpenTurns
@@ -17,7 +17,7 @@ from tether.turns.scratch import UNDERSTANDING, OpenTurns
 class GateStep:
     db: Database
     turns: OpenTurns
-    prices: Prices
+    metered: Metered
     settings: Settings
 
     @activity.defn
@@ -25,7 +25,7 @@ class GateStep:
         turn = await self.turns.load(ref, [UNDERSTANDING])
         understanding = turn.need(UNDERSTANDING, Understanding)
         async with self.db.tenant(ref.tenant_id) as tx:
-            verdict = await gate.judge(tx, self.prices, self.settings, turn, understanding)
+            verdict = await gate.judge(tx, self.metered, self.settings, turn, understanding)
         ceilings = gate.ceilings(turn, self.settings)
         deadline = now() + timedelta(seconds=ceilings.seconds)
         return Gated(verdict=verdict, ceilings=ceilings, deadline=deadline)

@@ -19,7 +19,7 @@ class LoopStep:
 
     @activity.defn
     async def call_model(self, call: ModelCall) -> Replied:
-        return await self.model.call(call)
+        return await self.model.call(call, activity.info().attempt)
 
     @activity.defn
     async def call_tool(self, call: ToolCall) -> str:

@@ -16,6 +16,8 @@ tests:
       - { series: 'tether_webhook_attempts_total{status="delivered"}', values: 0+100x20 }
       - { series: 'tether_webhook_attempts_total{status="failed"}', values: 0+1x20 }
       - { series: 'tether_actions_total{status="unknown"}', values: 1x20 }
+      - { series: 'tether_own_model_attempts_total{status="billing"}', values: 0+10x20 }
+      - { series: tether_fallback_replies_total, values: 0x10 3x10 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 20m, exp_samples: [] }
 
@@ -39,6 +41,7 @@ tests:
       - { series: 'tether_turns_total{outcome="busy"}', values: 0+10x20 }
       - { series: 'tether_requests_total{status="500"}', values: 0+10x20 }
       - { series: 'tether_model_attempts_total{status="billing"}', values: 0x15 1x5 }
+      - { series: tether_fallback_replies_total, values: 0+10x20 }
       - { series: 'tether_tool_attempts_total{status="timeout"}', values: 0+10x20 }
       - { series: 'tether_webhook_attempts_total{status="failed"}', values: 0+10x20 }
       - { series: 'tether_actions_total{status="unknown"}', values: 0x15 1x5 }
@@ -53,6 +56,7 @@ tests:
           - { labels: '{alertname="TetherTurnsFailing"}', value: 1 }
           - { labels: '{alertname="TetherApiErrors"}', value: 1 }
           - { labels: '{alertname="TetherProviderRefuses"}', value: 1 }
+          - { labels: '{alertname="TetherOnFallback"}', value: 1 }
           - { labels: '{alertname="TetherToolsFailing"}', value: 1 }
           - { labels: '{alertname="TetherWebhooksFailing"}', value: 1 }
           - { labels: '{alertname="TetherActionInDoubt"}', value: 1 }

@@ -52,6 +52,12 @@ groups:
         labels: { severity: critical }
         annotations: { summary: The provider refuses the account or its key. }
 
+      - alert: TetherOnFallback
+        expr: sum(rate(tether_fallback_replies_total[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: A fallback has been answering for the main model. }
+
       - alert: TetherToolsFailing
         expr: |
           sum(rate(tether_tool_attempts_total{status=~"failed|timeout|unreachable"}[5m]))

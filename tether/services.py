@@ -8,8 +8,8 @@ import asyncpg
 
 from models.schema import is_behind
 from tether.knowledge.retrieval import Retriever
+from tether.llm.lineup import Lineups
 from tether.llm.prices import Prices
-from tether.llm.provider import Provider
 from tether.llm.transcriber import Transcriber
 from tether.plumbing.changes import Changes, open_changes
 from tether.plumbing.db import OUTAGES, Database, open_database
@@ -17,6 +17,7 @@ from tether.plumbing.errors import Misconfigured
 from tether.plumbing.http import Http
 from tether.plumbing.settings import Settings
 from tether.profiles import Profiles
+from tether.spend.health import Health
 from tether.spend.metered import Metered
 from tether.tools.dispatch import Dispatcher
 from tether.turns.progress import Progress
@@ -55,10 +56,10 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         await _require_schema(db)
         changes = await enter(open_changes(url))
         http = await enter(aclosing(Http(allow_private=settings.allow_private_hosts)))
-        provider, transcriber = await enter(aclosing(Provider(settings))), None
+        lineups, transcriber = await enter(aclosing(Lineups(settings, prices, http))), None
         if settings.transcription_model:
             transcriber = await enter(aclosing(Transcriber(settings)))
-        metered = Metered(db, provider, prices, transcriber)
+        metered = Metered(db, lineups, Health(db), transcriber)
         yield Services(
             settings=settings,
             db=db,

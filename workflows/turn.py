@@ -20,6 +20,7 @@ with workflow.unsafe.imports_passed_through():  # Or every turn would import the
         Gated,
         ModelCall,
         Outcome,
+        Placed,
         Replied,
         ToolCall,
         TurnRef,
@@ -77,12 +78,17 @@ class TurnWorkflow:
         return await self._account(replied)
 
     async def _loop(self, model: str) -> Replied:
+        # A turn that began on a release without fallbacks has no lineup.
+        lineup = [*self._gated.verdict.lineup] or [Placed(model=model)]
         round, tool_turns, was_sent_back = 1, 0, False
         while True:
             ceiling = self._reached(tool_turns)
             replied = await self._call_model(
-                model, round, with_tools=ceiling is None, is_mending=was_sent_back
+                lineup, round, with_tools=ceiling is None, is_mending=was_sent_back
             )
+            if len(lineup) > 1 and _gives_way(lineup[0], replied):
+                del lineup[0]  # For the rest of the turn. The next takes over this round.
+                continue
             if replied.tools:
                 await self._call_tools(round, replied.tools)
                 tool_turns += 1
@@ -101,8 +107,9 @@ class TurnWorkflow:
         return "time" if workflow.now() >= self._tools_deadline else None
 
     async def _call_model(
-        self, model: str, round: int, *, with_tools: bool, is_mending: bool
+        self, lineup: list[Placed], round: int, *, with_tools: bool, is_mending: bool
     ) -> Replied:
+        first, *fallbacks = lineup
         call = ModelCall(
             **vars(self._turn),
             round=round,
@@ -110,8 +117,11 @@ class TurnWorkflow:
             may_send_back=not is_mending,
             output_tokens=self._gated.ceilings.output_tokens,
             deadline=self._gated.deadline,
+            place=first.place,
+            has_fallback=bool(fallbacks),
         )
-        summary = f"Model {model}, round {round}" + ("" if with_tools else ", no tools")
+        name = f"Fallback model {first.model}" if first.place else f"Model {first.model}"
+        summary = f"{name}, round {round}" + ("" if with_tools else ", no tools")
         return await self._steps.call_model(call, summary)
 
     async def _call_tools(self, round: int, tools: list[str]) -> None:
@@ -155,6 +165,11 @@ class TurnWorkflow:
     def _tools_deadline(self) -> datetime:
         reserve = timedelta(seconds=self._gated.ceilings.seconds * LAST_ANSWER_SHARE)
         return self._gated.deadline - reserve
+
+
+def _gives_way(placed: Placed, replied: Replied) -> bool:
+    """A fallback that the budget cannot pay for may be followed by a cheaper one."""
+    return replied.outcome == "busy" or (replied.outcome == "over_budget" and placed.place > 0)
 
 
 async def _wake(turn: TurnRef) -> None:

@@ -67,11 +67,19 @@ class Routed(BaseModel, frozen=True):
     reading_seconds: float = 0  # For all of them.
 
 
+class Placed(BaseModel, frozen=True):
+    """A model, and its place in the tenant's lineup. Those after the first are fallbacks."""
+
+    model: str
+    place: int = 0
+
+
 class Verdict(BaseModel, frozen=True):
     """The outcome that the gate stops the turn with, or else how it may be answered."""
 
     stop: Outcome | None = None
     model: str | None = None
+    lineup: list[Placed] = []  # That model and those that follow it, less any known to be down.
     learns: bool = False  # The model is also asked for the preferences in the message.
     rechecks: list[str] = []  # The tools of the approved actions whose facts must be fetched again.
 
@@ -101,6 +109,8 @@ class ModelCall(Call, frozen=True):
     with_tools: bool
     may_send_back: bool = False
     output_tokens: int
+    place: int = 0
+    has_fallback: bool = False  # Which must be left time to answer.
 
 
 class Replied(BaseModel, frozen=True):

@@ -9,8 +9,9 @@ from decimal import ROUND_UP, Decimal
 from typing import TYPE_CHECKING, Any
 
 from tether.llm.exchange import Usage
+from tether.plumbing.endpoint import Price
 from tether.plumbing.errors import Misconfigured
-from tether.plumbing.settings import Price, Settings
+from tether.plumbing.settings import Settings
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, ModelPrice
@@ -37,6 +38,12 @@ class Prices:
                 if model:
                     self._find(model)
         self._minute = _by_the_minute(settings) if settings.transcription_model else Decimal(0)
+        if settings.fallback_models and not settings.has_model:
+            raise Misconfigured(
+                "TETHER_FALLBACK_MODELS has no main model to stand in for. "
+                "Set TETHER_MODEL_API_KEY or TETHER_MODEL_BASE_URL."
+            )
+        self.of_fallbacks = [_of_fallback(each) for each in settings.fallbacks]
 
     def of_speech(self, seconds: float) -> Decimal:
         return (self._minute * math.ceil(seconds) / 60).quantize(SMALLEST, ROUND_UP)
@@ -95,6 +102,17 @@ class _Listed:
             for listed in ([entry.prices for entry in dated] if hourly else [current])
             for size in {input_tokens, *(min(s, input_tokens) for s in _tier_starts(listed))}
         ]
+
+
+def _of_fallback(settings: Settings) -> Prices:
+    try:
+        return Prices(settings)
+    except Misconfigured:
+        raise Misconfigured(
+            f"The fallback model {settings.model} has no known price. Give one in dollars per "
+            "million tokens (0 is a price): add to its entry in TETHER_FALLBACK_MODELS "
+            '"prices": {"input": 1, "output": 5}.'
+        ) from None
 
 
 def _by_the_minute(settings: Settings) -> Decimal:

@@ -1,10 +1,10 @@
 """The second step: stops what needs no model, then tests the quota and the budget."""
 
-from models.contracts.turn import Ceilings, Outcome, Verdict
-from tether.llm.prices import Prices
+from models.contracts.turn import Ceilings, Outcome, Placed, Verdict
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
 from tether.spend import meters
+from tether.spend.metered import Metered
 from tether.tenancy.plans import PLANS, limits_of
 from tether.turns.route.understanding import Understanding
 from tether.turns.scratch import IS_OPEN, OpenTurn
@@ -22,7 +22,7 @@ def ceilings(turn: OpenTurn, settings: Settings) -> Ceilings:
 
 
 async def judge(
-    tx: Tx, prices: Prices, settings: Settings, turn: OpenTurn, understanding: Understanding
+    tx: Tx, metered: Metered, settings: Settings, turn: OpenTurn, understanding: Understanding
 ) -> Verdict:
     if stop := _free_outcome(turn, understanding):
         rechecked = understanding.rechecked(turn.profile) if stop == "action_decided" else []
@@ -33,14 +33,17 @@ async def judge(
     if meter is None:
         await _mark_counted(tx, turn, False)
         return Verdict(stop="over_quota")
-    if not settings.has_model:
+    if not (lineup := metered.lineups.of(turn.tenant, deep=turn.row.deep)):
         return Verdict()
-    model = settings.model_for(deep=turn.row.deep)
-    least = prices.worst_case(model, 0, ceilings(turn, settings).output_tokens)
+    least = lineup[0].prices.worst_case(lineup[0].name, 0, ceilings(turn, settings).output_tokens)
     if meters.room(meter, limits) < least:
         return Verdict(stop="over_budget")
     learns = settings.llm_preference_extraction_enabled and turn.may_learn
-    return Verdict(model=model, learns=learns)
+    placed = [
+        Placed(place=place, model=lineup[place].name)
+        for place in metered.health.worth_trying(lineup)
+    ]
+    return Verdict(model=placed[0].model, lineup=placed, learns=learns)
 
 
 def _free_outcome(turn: OpenTurn, understanding: Understanding) -> Outcome | None:

@@ -18,6 +18,7 @@ import { Inbox } from "./screens/inbox.js";
 import { Instructions } from "./screens/instructions.js";
 import { Keys } from "./screens/keys.js";
 import { Knowledge } from "./screens/knowledge.js";
+import { Model } from "./screens/model.js";
 import { Overview } from "./screens/overview.js";
 import { Pack } from "./screens/pack.js";
 import { Playground } from "./screens/playground.js";
@@ -32,7 +33,7 @@ import { signOut } from "./session.js";
 const THEMES = ["auto", "light", "dark"];
 const ON_THE_TAB_BAR = 3;
 
-function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0, failing_webhooks = 0, failing_channels = 0 }) {
+function sections({ conversations = 0, approvals = 0, unknown_actions = 0, suggestions = 0, failing_webhooks = 0, failing_channels = 0, failing_models = 0 }) {
   const screen = (name, icon, title, Screen, count = 0) => ({ name, icon, title, Screen, count });
   return [
     {
@@ -61,6 +62,7 @@ function sections({ conversations = 0, approvals = 0, unknown_actions = 0, sugge
       screens: [
         screen("widget", "code", t("Widget"), Widget),
         screen("channels", "message-square-text", t("Channels"), Channels, failing_channels),
+        screen("model", "sparkles", t("Model"), Model, failing_models),
         screen("staff", "users", t("Staff"), Staff),
         screen("hours", "clock", t("Opening hours"), Hours),
         screen("keys", "key-round", t("Keys and limits"), Keys),

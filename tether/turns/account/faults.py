@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from models.contracts.turn import DIRECT_ROUND
+from tether.llm import own
 from tether.plumbing.settings import Settings
 from tether.tools import samples
 from tether.tools.dispatch import Status
@@ -17,8 +18,10 @@ FAILURES = set(get_args(Status)) - {"ok"}
 
 
 def found(turn: OpenTurn, settings: Settings) -> Iterator[Fault]:
-    if not settings.has_model:
+    if not own.has_model(turn.tenant, settings):
         yield Fault(kind="no_model")
+    if failure := own.failure_of(turn.tenant):
+        yield Fault(kind="model", status=failure.kind, http_status=failure.http_status)
     for section in (turn.find(GROUNDING, Grounding) or Grounding()).left_out:
         yield Fault(kind="section", **vars(section))
     for called in results.of_turn(turn):

@@ -2,6 +2,8 @@
 
 from models.contracts.turn import Ceiling
 from tether.claims.check import Unknown
+from tether.llm import own
+from tether.llm.exchange import Reply
 from tether.plumbing.settings import Settings
 from tether.routing.route import Route
 from tether.spend.ledger import Spent
@@ -20,7 +22,7 @@ from tether.turns.answer import (
 from tether.turns.loop import results
 from tether.turns.loop.requests import SENT_BACK
 from tether.turns.route.understanding import Understanding
-from tether.turns.scratch import OpenTurn
+from tether.turns.scratch import OpenTurn, reply_key
 
 
 def explain(
@@ -38,7 +40,7 @@ def explain(
     used_model = wording.reply or (wording.outcome == "no_answer" and spent.output_tokens)
     return Meta(
         outcome=wording.outcome,
-        model=settings.model_for(deep=turn.row.deep) if used_model else None,
+        model=_model(turn, wording, settings) if used_model else None,
         preview=understanding.preview,
         language=language,
         knowledge=list(dict.fromkeys(source.title for source in sources)),
@@ -64,6 +66,14 @@ def explain(
             faults=list(faults.found(turn, settings)) if turn.row.evaluation else None,
         ),
     )
+
+
+def _model(turn: OpenTurn, wording: Wording, settings: Settings) -> str:
+    """Who wrote the answer, or else who replied last."""
+    reply = wording.reply or turn.find(reply_key(len(turn.rounds)), Reply)
+    if reply and reply.model:
+        return reply.model
+    return own.settings_of(turn.tenant, settings).model_for(deep=turn.row.deep)
 
 
 def _route(route: Route, wording: Wording) -> RouteExplained:

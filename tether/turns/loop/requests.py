@@ -7,9 +7,11 @@ from uuid import UUID
 from pydantic_core import to_json
 
 from models.contracts.turn import ModelCall
+from tether.attachments import showing
 from tether.claims.check import Unknown, check
 from tether.llm import sizes
 from tether.llm.exchange import Function, Photo, Reply, Request, Round, Said
+from tether.llm.lineup import Candidate
 from tether.plumbing.settings import Settings
 from tether.turns.ground import Grounding
 from tether.turns.loop import own_tools, prompt, results, window
@@ -21,18 +23,25 @@ MOST_CHECKED_CHARACTERS = 1_000_000  # Of tools' results. A window holds fewer.
 SENT_BACK = "sent_back"  # The scratch key of what an answer was sent back for.
 
 
-def whole(
-    turn: OpenTurn, step: ModelCall, jpegs: Mapping[UUID, bytes], settings: Settings
-) -> Request:
+def understood_by(candidate: Candidate, turn: OpenTurn) -> Understanding:
+    """The files were chosen for the first model, and a fallback may take fewer."""
     understanding = turn.need(UNDERSTANDING, Understanding)
+    shown = showing.narrowed(understanding.shown_files, candidate.settings)
+    return understanding.model_copy(update={"shown_files": shown})
+
+
+def whole(
+    turn: OpenTurn, step: ModelCall, jpegs: Mapping[UUID, bytes], candidate: Candidate
+) -> Request:
+    understanding, settings = understood_by(candidate, turn), candidate.settings
     photos = {key: Photo(jpeg, sizes.of_photo(settings)) for key, jpeg in jpegs.items()}
     request = Request(
-        model=settings.model_for(deep=turn.row.deep),
+        model=candidate.name,
         instructions=prompt.instructions(turn),
         messages=prompt.messages(turn, understanding, photos),
         context=prompt.context(understanding, turn.need(GROUNDING, Grounding)),
         max_output_tokens=step.output_tokens,
-        rounds=[_round(turn, round) for round in range(1, step.round)],
+        rounds=[_round(turn, round, candidate) for round in range(1, step.round)],
         functions=_functions(turn, understanding, settings) if step.with_tools else [],
         store=settings.response_threading,
     )
@@ -107,8 +116,19 @@ def _tenants_tools(turn: OpenTurn, understanding: Understanding) -> list[str]:
     return [*(name for name in turn.profile.tools if name in routed), *dict.fromkeys(found)]
 
 
-def _round(turn: OpenTurn, round: int) -> Round:
-    reply = turn.need(reply_key(round), Reply)
+def _round(turn: OpenTurn, round: int, candidate: Candidate) -> Round:
+    if (reply := turn.need(reply_key(round), Reply)).origin != candidate.origin:
+        reply = _for_another_model(reply, round)
     if not reply.calls:
         return Round(reply, [], Said("system", prompt.mending(turn.need(SENT_BACK, Unknown))))
     return Round(reply, [called.result.text for called in results.of_round(turn, round)])
+
+
+def _for_another_model(reply: Reply, round: int) -> Reply:
+    """Reasoning and signatures are for their own provider, and so are the ids that it made up."""
+    # Nine letters and digits, which is the narrowest rule that a provider has.
+    calls = [
+        call.model_copy(update={"id": f"call{round:02}{index:03}"})
+        for index, call in enumerate(reply.calls)
+    ]
+    return Reply(text=reply.text, calls=calls)
