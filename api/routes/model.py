@@ -76,7 +76,7 @@ async def try_model(
     """Sends a request like a turn's to the model in the body, which is not saved, or the stored."""
     tenant, metered = caller.tenant, services.metered
     stored = own.of(tenant)
-    if (given := new or (stored and stored.endpoint)) is None:
+    if (given := new or (stored.endpoint if stored else None)) is None:
         raise Conflict("no_model", "This tenant has no model of its own. PUT /v1/model sets one.")
     model = own.prepare(services.settings, tenant, given)
     if stored and (model.endpoint, model.sealed_key) == (stored.endpoint, stored.sealed_key):
