@@ -76,10 +76,10 @@ def _activities(
     db, settings, metered = services.db, services.settings, services.metered
     turns, dispatcher = OpenTurns(db, services.profiles), services.dispatcher
     leases = Leases(db, turns, presence)
-    model = Model(turns, leases, metered, Drafts(db), detached, settings)
+    model = Model(turns, leases, metered, Drafts(db), detached)
 
     route = RouteStep(db, turns, Reader(db, turns, leases, metered, detached, settings), settings)
-    gate = GateStep(db, turns, metered.prices, settings)
+    gate = GateStep(db, turns, metered, settings)
     ground = GroundStep(turns, Grounder(db, services.retriever, dispatcher, settings))
     own_calls, proposals = OwnCalls(db, services.retriever), Proposals(db, dispatcher)
     loop = LoopStep(db, turns, model, Tools(turns, dispatcher, own_calls, proposals, settings))

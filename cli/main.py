@@ -4,7 +4,7 @@ from functools import partial
 
 import typer
 
-from cli import actions, documents, instructions, serve, tenants, tools
+from cli import actions, documents, instructions, model, serve, tenants, tools
 from cli.analyze.command import analyze
 from cli.chat import chat
 from cli.doctor.command import doctor
@@ -36,6 +36,7 @@ for name, group in {
     "tools": tools.app,
     "documents": documents.app,
     "instructions": instructions.app,
+    "model": model.app,
     "actions": actions.app,
 }.items():
     app.add_typer(group, name=name, no_args_is_help=True, rich_help_panel="Managing a tenant")

@@ -24,7 +24,7 @@ from tether.plumbing.settings import Settings
 ADDRESSES = ("database_url", "temporal_address", "temporal_ui_url", "smtp_url")
 
 # Credentials for other companies' services, and a port that one process alone can hold.
-NOT_WRITTEN = {"model_api_key", "temporal_api_key", "worker_metrics_address"}
+NOT_WRITTEN = {"model_api_key", "fallback_models", "temporal_api_key", "worker_metrics_address"}
 
 
 @dataclass(frozen=True)

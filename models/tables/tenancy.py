@@ -19,6 +19,8 @@ class Tenant(SQLModel, table=True):
     allowed_origins: list[str] = Field(sa_type=ARRAY(Text))
     signing_secret: str = Field(repr=False)
     opening_hours: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+    own_model: dict[str, Any] | None = Field(default=None, sa_type=JSONB, repr=False)
+    model_failure: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
     catalog_version: int = 0
     pack_version: int = 0
     instructions_version: int = 0

@@ -104,6 +104,7 @@ _ROUTES = [
         POST /v1/turns/{turn_id}/mend, DELETE /v1/notes/{note_id}
         """,
     ),
+    (ANY_BUSINESS, "GET PUT DELETE /v1/model, POST /v1/model/test"),
     (ANY_BUSINESS, "GET POST /v1/channels"),
     (BUSINESS, "GET PATCH DELETE /v1/channels/{channel_id}, POST /v1/channels/{channel_id}/check"),
     (

@@ -54,6 +54,8 @@ class Things:
     def body(self, path):
         if path == "/v1/channels":
             return self.bot()
+        if path.startswith("/v1/model"):
+            return {"base_url": self.tether.services.settings.model_base_url, "model": "test-model"}
         return {
             "/v1/actions/{action_id}/resolve": {"status": "failed"},
             "/v1/admin/knowledge": DOCUMENT,

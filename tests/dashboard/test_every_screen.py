@@ -70,6 +70,7 @@ async def tour(tether, stack):
         "repository": ["h2"],
         "widget": [],
         "channels": [],
+        "model": [],
         "staff": ["td"],
         "hours": [],
         "keys": [],

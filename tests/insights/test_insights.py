@@ -84,6 +84,7 @@ async def test_what_waits_for_staff_is_counted_until_it_expires(tenant, provider
         "suggestions": 1,
         "failing_webhooks": 0,
         "failing_channels": 0,
+        "failing_models": 0,
     }
     assert await read(tenant, "insights/waiting") == counts
 

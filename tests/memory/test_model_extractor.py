@@ -20,7 +20,7 @@ async def extract(tether, tenant):
     async with tether.services.db.tenant(tenant.id) as tx:
         payer = Payer(await tenants.current(tx), "preferences")
     return lambda text="No essays, thanks": model_extractor.extract(
-        tether.services.metered, payer, "test-model", text, timeout=30
+        tether.services.metered, payer, text, timeout=30
     )
 
 

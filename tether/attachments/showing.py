@@ -30,14 +30,23 @@ async def choose(tx: Tx, in_view: Sequence[AttachmentView], settings: Settings) 
     """`in_view` is oldest first. Without a document among them, Postgres is not asked."""
     if not settings.has_model:
         return Shown()
-    window = settings.model_context_tokens
-    photos = [each.id for each in in_view if each.kind == "photo" and settings.sees_photos]
-    fitting = min(int(window * PHOTOS_SHARE) // sizes.of_photo(settings), MOST_PHOTOS)
     found = await words.found_in(tx, [each.id for each in in_view if each.kind == "document"])
+    photos = [each.id for each in in_view if each.kind == "photo"]
     whole = {document: text for document, text in found.items() if text}
-    documents = _shared(whole, int(window * DOCUMENTS_SHARE))
-    cut = [document for document, text in documents.items() if text != whole[document]]
-    return Shown(photos=photos[-max(fitting, 1) :], documents=documents, cut=cut)
+    return narrowed(Shown(photos=photos, documents=whole), settings)
+
+
+def narrowed(shown: Shown, settings: Settings) -> Shown:
+    """To what that model takes."""
+    window, documents = settings.model_context_tokens, shown.documents
+    fitting = min(int(window * PHOTOS_SHARE) // sizes.of_photo(settings), MOST_PHOTOS)
+    photos = shown.photos[-max(fitting, 1) :] if settings.sees_photos else []
+    if sum(len(text.encode()) for text in documents.values()) > window * DOCUMENTS_SHARE:
+        documents = _shared(documents, int(window * DOCUMENTS_SHARE))
+    cut = [
+        each for each in documents if each in shown.cut or documents[each] != shown.documents[each]
+    ]
+    return Shown(photos=photos, documents=documents, cut=cut)
 
 
 def _shared(texts: Mapping[UUID, str], room: int) -> dict[UUID, str]:

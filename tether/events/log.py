@@ -21,6 +21,7 @@ EventType = Literal[
     "conversation.handoff",
     "conversation.message",
     "budget.threshold",
+    "model.failing",
 ]
 Status = Literal["pending", "delivered", "failed"]
 

@@ -13,7 +13,7 @@ from tether.conversations import messages, store
 from tether.inbox.transcript import Cited
 from tether.knowledge.retrieval import PASSAGES, Passage, Retriever
 from tether.language.reply import instruction
-from tether.llm.exchange import Request, Said
+from tether.llm import own
 from tether.llm.failures import ProviderError
 from tether.plumbing.db import Database
 from tether.plumbing.errors import Conflict
@@ -58,7 +58,7 @@ class Copilot:
         self, tenant: Tenant, profile: Profile, conversation: Conversation
     ) -> DraftReply:
         """From the documents that its owner may read. It is given no private note and no tool."""
-        self._require_model()
+        self._require_model(tenant)
         async with self.db.tenant(tenant.id) as tx:
             ever = datetime.min.replace(tzinfo=UTC)
             history = await messages.history(
@@ -93,7 +93,7 @@ class Copilot:
         return DraftReply(text=text, sources=[*sources.values()])
 
     async def translate(self, tenant: Tenant, text: str, language: str) -> str:
-        self._require_model()
+        self._require_model(tenant)
         instructions = f"{TRANSLATING}\n\n{instruction(language)}"
         # A token for each character is room enough in any script.
         most_tokens = DRAFT_TOKENS + len(text)
@@ -110,10 +110,9 @@ class Copilot:
         return [*found.values()][:PASSAGES]
 
     async def _write(self, payer: Payer, instructions: str, given: str, most_tokens: int) -> str:
-        request = Request(self.settings.model, instructions, [Said("user", given)], most_tokens)
         timeout = self.settings.request_timeout_seconds
         try:
-            reply = await self.metered.complete(payer, request, timeout=timeout)
+            reply = await self.metered.ask(payer, instructions, given, most_tokens, timeout=timeout)
         except OverBudget:
             raise Conflict(
                 "over_budget", "The budget has no room for this. GET /v1/usage shows it."
@@ -122,6 +121,8 @@ class Copilot:
             raise ProviderError("unavailable")
         return reply.text.strip()
 
-    def _require_model(self) -> None:
-        if not self.settings.has_model:
-            raise Conflict("no_model", "This needs a model. Set TETHER_MODEL_API_KEY.")
+    def _require_model(self, tenant: Tenant) -> None:
+        if not own.has_model(tenant, self.settings):
+            raise Conflict(
+                "no_model", "This needs a model. Set TETHER_MODEL_API_KEY, or PUT /v1/model."
+            )

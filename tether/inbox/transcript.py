@@ -10,6 +10,7 @@ from tether.actions import store as actions
 from tether.actions.views import ActionView
 from tether.conversations.views import ConversationView, MessageView
 from tether.inbox import guests, notes
+from tether.llm import own
 from tether.plumbing.db import Tx
 from tether.plumbing.errors import Invalid
 from tether.plumbing.paging import Page
@@ -93,7 +94,7 @@ async def read(
     return StaffTranscript(
         **vars(transcript),
         private_notes=await notes.of_conversation(tx, conversation.id),
-        has_model=settings.has_model,
+        has_model=own.has_model(caller.tenant, settings),
         reply_language=conversation.reply_language,
     )
 

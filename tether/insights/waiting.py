@@ -22,7 +22,8 @@ _COUNTS = f"""
         (select count(*) from webhooks
             where tenant_id = current_tenant() and failing_since is not null) as failing_webhooks,
         (select count(*) from channels
-            where tenant_id = current_tenant() and failing is not null) as failing_channels
+            where tenant_id = current_tenant() and failing is not null) as failing_channels,
+        (select count(model_failure) from tenants where id = current_tenant()) as failing_models
 """
 
 
@@ -33,6 +34,7 @@ class Waiting(BaseModel):
     suggestions: int
     failing_webhooks: int
     failing_channels: int
+    failing_models: int
 
 
 async def count(tx: Tx, caller: Caller) -> Waiting:

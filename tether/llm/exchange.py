@@ -30,6 +30,8 @@ class Reply(BaseModel, frozen=True):
     usage: Usage | None = None  # Some compatible servers leave it out.
     response_id: str | None = None
     replay: list[dict[str, Any]] = []  # What the provider must be sent back in a tool loop.
+    model: str | None = None  # Who wrote it,
+    origin: str = ""  # and as which of a lineup's candidates.
 
 
 @dataclass(frozen=True)

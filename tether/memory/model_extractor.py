@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError, model
 
 from tether.language.reply import REQUESTABLE
 from tether.language.requests import REPLY_LANGUAGE
-from tether.llm.exchange import Request, Said
 from tether.memory.preference_patterns import Found
 from tether.spend.metered import Metered, Payer
 
@@ -59,14 +58,11 @@ class _Answer(BaseModel):
     preferences: list[Any]
 
 
-async def extract(
-    metered: Metered, payer: Payer, model: str, text: str, *, timeout: float
-) -> list[Found]:
+async def extract(metered: Metered, payer: Payer, text: str, *, timeout: float) -> list[Found]:
     """Raises OverBudget or ProviderError. What the model gets wrong is left out."""
     if len(text) > 2 * END_CHARACTERS:
         text = f"{text[:END_CHARACTERS]}\n…\n{text[-END_CHARACTERS:]}"
-    request = Request(model, INSTRUCTIONS, [Said("user", text)], MAX_OUTPUT_TOKENS)
-    reply = await metered.complete(payer, request, timeout=timeout)
+    reply = await metered.ask(payer, INSTRUCTIONS, text, MAX_OUTPUT_TOKENS, timeout=timeout)
     found = {each.key: each for entry in _entries(reply.text) if (each := _found(entry))}
     return list(found.values())[:MAX_FOUND]
 

@@ -55,6 +55,10 @@ model_attempts = _counter(
         "rejected",
     ),
 )
+own_model_attempts = Counter(
+    "tether_own_model_attempts", "Requests to tenants' own models", ["status"]
+)
+fallback_replies = Counter("tether_fallback_replies", "Replies by the instance's fallback models")
 tokens = _counter("tokens", "Tokens booked", "direction", ("input", "output"))
 spend = _counter(
     "spend_usd",

@@ -1,11 +1,10 @@
 """Every setting, read from `TETHER_*` variables or `.env`. docs/settings.md explains each."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import (
     AliasChoices,
-    BaseModel,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
@@ -15,17 +14,10 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from tether.plumbing.endpoint import Endpoint, Price
+
 KB = 1024
 MB = 1024 * KB
-
-
-class Price(BaseModel, frozen=True, extra="forbid"):
-    """Dollars per million tokens. Cached input costs as much as input unless it is given."""
-
-    input: Decimal = Field(ge=0)
-    output: Decimal = Field(default=Decimal(0), ge=0)
-    cached_input: Decimal | None = Field(default=None, ge=0)
-    cache_write: Decimal | None = Field(default=None, ge=0)
 
 
 class Settings(BaseSettings):
@@ -74,6 +66,7 @@ class Settings(BaseSettings):
     model_context_tokens: PositiveInt = 128_000
     model_sees_photos: bool | None = None
     model_photo_tokens: PositiveInt | None = None
+    fallback_models: list[Endpoint] = []
     transcription_model: str | None = None
     transcription_base_url: str | None = None
     transcription_api_key: SecretStr | None = None
@@ -152,3 +145,29 @@ class Settings(BaseSettings):
 
     def model_for(self, *, deep: bool) -> str:
         return self.deep_model if deep and self.deep_model else self.model
+
+    @property
+    def fallbacks(self) -> list[Self]:
+        return [self.with_model(endpoint) for endpoint in self.fallback_models]
+
+    def with_model(self, endpoint: Endpoint) -> Self:
+        """As they would be if that were the instance's only model."""
+        price = {endpoint.model: endpoint.prices} if endpoint.prices else {}
+        return self.model_copy(
+            update={
+                "model": endpoint.model,
+                "model_base_url": endpoint.base_url,
+                "model_api_key": endpoint.api_key,
+                "model_api": endpoint.api,
+                "model_prices": self.model_prices | price,
+                "model_context_tokens": endpoint.context_tokens,
+                "model_temperature": endpoint.temperature,
+                "model_sees_photos": endpoint.is_shown_photos,
+                "model_photo_tokens": None,
+                "deep_model": None,
+                "embedding_model": None,
+                "transcription_model": None,
+                "fallback_models": [],
+                "response_threading": False,
+            }
+        )

@@ -49,6 +49,18 @@ _LETTERS = {
             "\n\n{summary}\n\nწაიკითხეთ და უპასუხეთ აქ:\n\n{link}",
         ),
     },
+    "model_refuses": {
+        "en": Letter(
+            "Your model is not answering",
+            "The provider of your own model refuses its key, or the account is out of credit."
+            " See which, and mend it, here:\n\n{link}",
+        ),
+        "ka": Letter(
+            "თქვენი მოდელი არ პასუხობს",
+            "თქვენი მოდელის პროვაიდერი გასაღებს არ იღებს, ან ანგარიშზე თანხა ამოიწურა."
+            " მიზეზი ნახეთ და გამოასწორეთ აქ:\n\n{link}",
+        ),
+    },
     "invitation": {
         "en": Letter(
             "You are invited to the support dashboard",

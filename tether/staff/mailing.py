@@ -81,6 +81,8 @@ async def _letter(tx: Tx, mail: Mail, base_url: str) -> letters.Letter:
         link, _ = await links.issue(
             tx, base_url, mail.member_id, lifetime=links.INVITATION_LIFETIME
         )
+    elif mail.kind == "model_refuses":
+        link = links.dashboard(base_url, "model")
     elif mail.action_id:
         link = links.dashboard(base_url, f"approvals/{mail.action_id}")
     else:

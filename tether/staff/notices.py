@@ -37,5 +37,9 @@ async def handoff(tx: Tx, *, conversation_id: UUID, reason: str | None = None) -
     await tx.execute(_TO_ALL_STAFF, "handoff", conversation_id, None, reason)
 
 
+async def model_refuses(tx: Tx) -> None:
+    await tx.execute(_TO_ROLES, "model_refuses", None, None, None, ["admin"])
+
+
 async def staff_replied(tx: Tx, *, conversation_id: UUID, message_id: UUID) -> None:
     await tx.execute(_TO_THE_OWNER, conversation_id, message_id)

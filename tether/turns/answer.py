@@ -57,7 +57,7 @@ class CheckExplained(BaseModel):
 
 
 class Fault(BaseModel):
-    kind: Literal["no_model", "section", "tool", "fields"]
+    kind: Literal["no_model", "model", "section", "tool", "fields"]
     name: str | None = _if_set()
     status: str | None = _if_set()
     http_status: int | None = _if_set()

@@ -4,13 +4,14 @@ import access from "./ka/access.js";
 import channels from "./ka/channels.js";
 import desk from "./ka/desk.js";
 import labels from "./ka/labels.js";
+import model from "./ka/model.js";
 import parts from "./ka/parts.js";
 import refusals from "./ka/refusals.js";
 import setup from "./ka/setup.js";
 import shared from "./ka/shared.js";
 import tool from "./ka/tool.js";
 
-const georgian = { ...access, ...channels, ...desk, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool };
+const georgian = { ...access, ...channels, ...desk, ...labels, ...model, ...parts, ...refusals, ...setup, ...shared, ...tool };
 
 export let language = "en";
 

@@ -149,6 +149,8 @@ export const auditEvent = labels(() => ({
   "instructions.draft_discarded": [t("Draft of the instructions discarded")],
   "key.created": [t("Key made")],
   "key.revoked": [t("Key revoked")],
+  "model.set": [t("Own model set")],
+  "model.removed": [t("Own model removed")],
   "pack.registered": [t("Domain pack saved")],
   "pack.restored": [t("Domain pack restored")],
   "preferences.deleted": [t("Preferences deleted")],

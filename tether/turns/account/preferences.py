@@ -36,9 +36,7 @@ async def by_model(
             conversation = await store.get(tx, (await turns.get(tx, ref.turn_id)).conversation_id)
             said = await messages.of_turn(tx, conversation.id, ref.turn_id)
         prompt = "\n".join(said_in(message) for message in said if message.role == "user")
-        found = await model_extractor.extract(
-            metered, payer, settings.model, prompt, timeout=timeout
-        )
+        found = await model_extractor.extract(metered, payer, prompt, timeout=timeout)
         known = {each.key for each in preference_patterns.extract(prompt)}
         new = [each for each in found if each.key not in known]
         await _remember(db, settings, ref, store.owner_of(conversation), new)

@@ -5,6 +5,7 @@ from models.tables.conversations import Message
 from tether.attachments import words
 from tether.attachments.showing import Shown
 from tether.attachments.views import attached_to
+from tether.llm import own
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
 from tether.routing.route import Route
@@ -16,7 +17,7 @@ async def unread(tx: Tx, turn: OpenTurn, asked: list[Message], settings: Setting
     """Staff are shown a voice note's words too, but they open a document themselves."""
     is_wanted = {
         "voice": settings.transcription_model is not None,
-        "document": settings.has_model and not turn.is_handed_off,
+        "document": own.has_model(turn.tenant, settings) and not turn.is_handed_off,
     }
     wanted = [each for each in attached_to(*asked) if is_wanted.get(each.kind)]
     found = await words.found_in(tx, [each.id for each in wanted])

@@ -14,6 +14,7 @@ from tether.attachments.words import said_in
 from tether.blocks import Choice
 from tether.conversations import messages
 from tether.language.detection import detect
+from tether.llm import own
 from tether.memory import note, preferences
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
@@ -49,7 +50,8 @@ async def understand(
     since = now() - timedelta(days=settings.history_window_days)
     history = await messages.history(tx, conversation.id, number, since) if number > 1 else []
     previous, thread = await _last_question(tx, history)
-    shown = await showing.choose(tx, attached_to(*history, *asked), settings)
+    in_view = attached_to(*history, *asked)
+    shown = await showing.choose(tx, in_view, own.settings_of(turn.tenant, settings))
     situation = Situation(
         owner=turn.owner.kind,
         deep=turn.row.deep,

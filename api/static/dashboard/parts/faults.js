@@ -4,6 +4,7 @@ import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { link } from "../route.js";
 import { Note } from "./basics.js";
+import { whyModelFailed } from "./model.js";
 
 /** Why a call failed, from its `status` and `http_status`. */
 export function whyFailed({ status, http_status: code }) {
@@ -33,7 +34,9 @@ function Fault({ fault }) {
   const [text, screen] = {
     no_model: [
       t("No model is connected, so only documents and tools with fields to show can answer. Whoever runs this Tether can connect one."),
+      "model",
     ],
+    model: [`${t("Your own model is failing.")} ${whyModelFailed(fault.status, fault.http_status)}`, "model"],
     section: [`${t("The context section {name} was left out.", fault)} ${whyFailed(fault)}`, "tools"],
     tool: [failure, isLockedOut ? "tools" : `tools/${name}`],
     fields: [t("{name} is set to show {unknown}, which its result lacks. It has: {fields}.", lists), `tools/${name}`],
