@@ -8,8 +8,8 @@ import asyncpg
 
 from models.schema import is_behind
 from tether.knowledge.retrieval import Retriever
+from tether.llm.lineup import Lineups
 from tether.llm.prices import Prices
-from tether.llm.provider import Provider
 from tether.llm.transcriber import Transcriber
 from tether.plumbing import traces
 from tether.plumbing.changes import Changes, open_changes
@@ -18,6 +18,7 @@ from tether.plumbing.errors import Misconfigured
 from tether.plumbing.http import Http
 from tether.plumbing.settings import Settings
 from tether.profiles import Profiles
+from tether.spend.health import Health
 from tether.spend.metered import Metered
 from tether.tools.dispatch import Dispatcher
 from tether.turns.progress import Progress
@@ -57,10 +58,10 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         await _require_schema(db)
         changes = await enter(open_changes(db.connector))
         http = await enter(aclosing(Http(allow_private=settings.allow_private_hosts)))
-        provider, transcriber = await enter(aclosing(Provider(settings))), None
+        lineups, transcriber = await enter(aclosing(Lineups(settings, prices, http))), None
         if settings.transcription_model:
             transcriber = await enter(aclosing(Transcriber(settings)))
-        metered = Metered(db, provider, prices, transcriber)
+        metered = Metered(db, lineups, Health(db), transcriber)
         yield Services(
             settings=settings,
             db=db,

@@ -22,6 +22,7 @@ EventType = Literal[
     "conversation.message",
     "budget.threshold",
     "visitors.limited",
+    "model.failing",
 ]
 Status = Literal["pending", "delivered", "failed"]
 

@@ -5,6 +5,7 @@ import channels from "./ka/channels.js";
 import desk from "./ka/desk.js";
 import knowledge from "./ka/knowledge.js";
 import labels from "./ka/labels.js";
+import model from "./ka/model.js";
 import parts from "./ka/parts.js";
 import refusals from "./ka/refusals.js";
 import setup from "./ka/setup.js";
@@ -12,7 +13,9 @@ import shared from "./ka/shared.js";
 import tool from "./ka/tool.js";
 import visitors from "./ka/visitors.js";
 
-const georgian = { ...access, ...channels, ...desk, ...knowledge, ...labels, ...parts, ...refusals, ...setup, ...shared, ...tool, ...visitors };
+const georgian = Object.assign(
+  {}, access, channels, desk, knowledge, labels, model, parts, refusals, setup, shared, tool, visitors,
+);
 
 export let language = "en";
 
