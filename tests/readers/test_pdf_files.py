@@ -70,6 +70,19 @@ def test_filled_fields_and_links_stand_where_they_are_shown():
     assert found(content).text == "Months: 36\n\nForm (https://a.example)"
 
 
+@pytest.mark.parametrize("gap", [13, 30])
+def test_a_form_that_was_printed_keeps_each_answer_by_its_label(gap):
+    labels = put(70, 700, "Town:") + put(70, 700 - gap, "Months:")
+    answers = put(160, 699, "Gori") + put(160, 699 - gap, "24")
+    assert found(pdf(labels + answers)).text.split() == ["Town:", "Gori", "Months:", "24"]
+
+
+def test_the_next_column_is_no_answer_to_a_colon():
+    left = [put(70, 700 - 12 * n, text) for n, text in enumerate(["Bring:", *"abcde"])]
+    right = [put(320, 700 - 12 * n, text) for n, text in enumerate("uvwxyz")]
+    assert "".join(found(pdf(b"".join(left + right))).text.split()) == "Bring:abcdeuvwxyz"
+
+
 def scanned(page):
     file = io.BytesIO()
     pypdfium2.PdfDocument(pdf(page))[0].render(3).to_pil().save(file, "PDF", resolution=216)

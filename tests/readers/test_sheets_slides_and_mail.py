@@ -87,3 +87,10 @@ def test_a_mail_is_its_subject_and_body_and_names_its_attachments(charset, cte):
     mail = found(bytes(message), "a.eml")
     assert (mail.title, mail.text) == ("Цены", "Чай 7")
     assert "fees.pdf" in mail.warnings[0]
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \t\n", b"  \r\n"])
+def test_a_mail_reads_the_same_whatever_became_of_its_line_ends(line_end):
+    message, text = EmailMessage(), "მიწოდება თბილისში 5 ლარი ღირს, ბათუმში კი 9."
+    message.set_content(text, cte="quoted-printable")
+    assert found(bytes(message).replace(b"=\n", b"=" + line_end), "a.eml").text == text

@@ -101,6 +101,8 @@ def test_text_is_spelled_as_it_would_be_searched_for():
         "sep=;\n" + PRICES.replace(",", ";"),
         "".join(f",{line}\n" for line in PRICES.splitlines()),
         PRICES.rstrip(),
+        f"```csv\n{PRICES}```\n",
+        PRICES.replace("5", "\x1b[1;32m5\x1b[0m"),
     ],
 )
 def test_each_row_carries_its_column_names(saved):

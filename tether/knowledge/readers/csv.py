@@ -15,6 +15,7 @@ SEPARATORS = "\t;,|"
 SAMPLE_LINES = 200
 MAX_LINE_CHARACTERS = 1_000_000
 DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel writes this.
+FENCE = re.compile(r"```\w*\s*")  # Around a table that was copied from a chat.
 
 
 def read_csv(stream: TextIO) -> Read:
@@ -32,7 +33,7 @@ def _lines(stream: TextIO) -> Iterator[str]:
             raise Unreadable(
                 f"Line {number} is over the limit of {MAX_LINE_CHARACTERS:,} characters."
             )
-        yield line.lstrip("\ufeff")
+        yield "\n" if FENCE.fullmatch(line) else line.lstrip("\ufeff")
 
 
 def _rows(lines: Iterator[str]) -> Iterator[list[str]]:

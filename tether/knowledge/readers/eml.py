@@ -3,12 +3,17 @@
 import email
 import email.policy
 import io
+import quopri
+import re
 from email.message import MIMEPart
 from typing import TextIO
 
 from tether.knowledge.readers.html import read_html
 from tether.knowledge.readers.plain import read_plain
 from tether.knowledge.readers.text import Read, Text, decode, listed
+
+# The soft line breaks that `quopri` misreads: padded by a mail server, or ending in CR alone.
+ODD_BREAK = re.compile(rb"=(?:[ \t]+(?:\r\n?|\n)|\r(?!\n))")
 
 
 def read_eml(content: bytes) -> Text:
@@ -39,11 +44,19 @@ def _is_a_document(part: MIMEPart) -> bool:
 
 def _read_body(body: MIMEPart) -> Read:
     is_html = body.get_content_subtype() == "html"
-    content = body.get_payload(decode=True)
-    assert isinstance(content, bytes)
+    content = _content(body)
     stream: TextIO
     try:
         stream = io.TextIOWrapper(io.BytesIO(content), body.get_content_charset("none"), "replace")
     except LookupError:
         stream = decode(content, encodings=None)
     return read_html(stream) if is_html else read_plain(stream)
+
+
+def _content(body: MIMEPart) -> bytes:
+    is_quoted = str(body["content-transfer-encoding"]).strip().lower() == "quoted-printable"
+    if is_quoted:
+        del body["content-transfer-encoding"]
+    content = body.get_payload(decode=True)
+    assert isinstance(content, bytes)
+    return quopri.decodestring(ODD_BREAK.sub(b"", content)) if is_quoted else content

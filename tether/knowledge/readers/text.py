@@ -17,6 +17,7 @@ BLOCK_CHARACTERS = 256 * 1024
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251", "cp1252")
 HIDDEN = "Text that the file hides from its readers was left out."
 
+COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,40}m")  # Of text that was copied from a terminal.
 BLANK = re.compile("[\0-\x08\x0b-\x1f\x7f-\xa0\u2007\u202f]")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ud800-\udfff]")
 LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -92,7 +93,7 @@ def blocks(stream: TextIO) -> Iterator[str]:
 
 def tidy(text: str) -> str:
     """Spelled as people type it into a search, and with nothing that Postgres refuses."""
-    text = INVISIBLE.sub("", BLANK.sub(" ", text))
+    text = INVISIBLE.sub("", BLANK.sub(" ", COLOUR_CODE.sub("", text)))
     text = LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", text)
 

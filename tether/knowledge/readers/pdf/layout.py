@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tether.knowledge.readers.cells import Row
-from tether.knowledge.readers.pdf import tables
+from tether.knowledge.readers.pdf import forms, tables
 from tether.knowledge.readers.pdf.lines import Line, lines, mended
 from tether.knowledge.readers.pdf.page import Page
 from tether.knowledge.readers.pdf.words import Word
@@ -64,15 +64,15 @@ def _blocks(page: Page) -> Iterator[Block]:
         if (owner := owners.get(word)) is None:
             loose.append(word)
         elif owner not in written:
-            yield from _unruled(lines(loose))
+            yield from _unruled(loose)
             yield ruled[owner][0]
             loose = []
             written.add(owner)
-    yield from _unruled(lines(loose))
+    yield from _unruled(loose)
 
 
-def _unruled(found: list[Line]) -> Iterator[Block]:
-    start = 0
+def _unruled(words: list[Word]) -> Iterator[Block]:
+    found, start = lines(forms.filled_in(words)), 0
     while start < len(found):
         rows, end = (
             tables.aligned(found, start) if len(found[start].phrases) > 1 else ([], start + 1)
