@@ -1,13 +1,17 @@
 import asyncio
+from contextlib import aclosing
 from uuid import uuid4
 
 import pytest
 
 from tests.knowledge.shelf import DELIVERY, OWN, RETURNS, add, search, settled, titles
 from tests.peers.provider import embedding, fail, say
+from tests.peers.server import serving
 from tests.product import eventually, ok
 from tether.knowledge import library, vectors
 from tether.knowledge.vectors import Vector
+from tether.llm.provider import Provider
+from tether.plumbing.settings import Settings
 from workflows.indexing import resume
 
 MODEL, NEXT_MODEL = "embed-256", "embed-200"
@@ -49,6 +53,33 @@ async def test_vectors_find_what_words_cannot_and_are_paid_for(tenant, provider,
     assert [request["input"] for request in provider.embedding_requests] == [[WORDLESS]]
     booked = await sql_apart.fetch("select purpose, cost > 0 from ledger")
     assert list(map(tuple, booked)) == [("embedding", True)] * 4
+
+
+async def test_a_latin_typed_question_is_embedded_in_its_own_script(tenant, provider):
+    await add(tenant, "Returns", RETURNS)
+    provider.clear()
+    await search(tenant, "rogor davabruno iPhone?")
+    assert provider.embedding_requests[0]["input"] == ["როგორ დავაბრუნო iPhone?"]
+
+
+@pytest.mark.parametrize("key", [None, "its-own"])
+async def test_embeddings_may_have_a_server_of_their_own(provider, key):
+    seen = []
+
+    async def answer(received):
+        seen.append(received.headers["authorization"])
+        return await provider.handle(received)
+
+    async with serving(answer) as url:
+        settings = Settings(
+            model_base_url=provider.url,
+            model_api_key="the-models",
+            embedding_base_url=f"{url}/v1",
+            embedding_api_key=key,
+        )
+        async with aclosing(Provider(settings)) as client:
+            [values], _ = await client.embed(MODEL, ["tea"], timeout=30)
+    assert (values, seen) == (embedding("tea", MODEL), [f"Bearer {key or 'none'}"])
 
 
 async def test_words_take_over_while_nothing_can_be_embedded(tether, tenant, provider, sql_apart):

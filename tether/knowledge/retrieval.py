@@ -1,6 +1,8 @@
-"""The passages that bear on a question: by cosine with a bonus for words, or by words alone."""
+"""The passages that bear on a question: by their words, and their meaning if a model gives it."""
 
+import asyncio
 import logging
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -12,8 +14,10 @@ from pydantic import BaseModel
 from models.tables.tenancy import Tenant
 from tether.knowledge import keywords, library, terms, vectors
 from tether.knowledge.keywords import Overlap, Place
+from tether.knowledge.nearness import Nearness
 from tether.knowledge.vectors import Vector
 from tether.language.detection import detect
+from tether.language.respelling import in_own_script
 from tether.llm.provider import ProviderError
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.settings import Settings
@@ -26,8 +30,7 @@ CANDIDATES = 20  # From each of the two indexes.
 LOOKS = 3  # A candidate that is gone when it is fetched was just replaced, so look again.
 EMBEDDED_CHARACTERS = 2_000
 EMBEDDING_SECONDS = 3
-WORDS_BONUS = 2  # Any lower, and embeddings that read Georgian poorly outweigh shared words.
-LATIN_TYPED_TRUST = 0.1  # Models have seen little Georgian or Russian in Latin letters.
+SAMPLED, SAMPLED_AMONG = 128, 2_000  # The chunks that give a question's cosines their scale.
 # A document's further chunks must be this much better, so that one does not fill the list.
 REPEAT_DISCOUNT = 0.8
 
@@ -173,9 +176,10 @@ class Retriever:
     async def _embed(self, payer: Payer, text: str) -> Vector | None:
         if not ((model := self.settings.embedding_model) and text):
             return None
+        # Models have seen little Georgian or Russian in Latin letters.
+        sent = await asyncio.to_thread(in_own_script, text[:EMBEDDED_CHARACTERS])
         try:
-            sent = [text[:EMBEDDED_CHARACTERS]]
-            [values] = await self.metered.embed(payer, model, sent, timeout=EMBEDDING_SECONDS)
+            [values] = await self.metered.embed(payer, model, [sent], timeout=EMBEDDING_SECONDS)
         except (ProviderError, OverBudget) as error:
             log.warning("Searching by keywords alone: %r", error)
             return None
@@ -188,20 +192,15 @@ async def _rank(
     owner_kind: OwnerKind,
     limit: int,
     vector: Vector | None = None,
-    min_similarity: float = 1,
+    min_similarity: float | None = None,
 ) -> list[Hit]:
     question = terms.of_question(text)
     ranking, chunks = await _candidates(tx, question, vector, owner_kind, max(CANDIDATES, limit))
-    cosines = await vectors.similarities(tx, [c.id for c in chunks], vector) if vector else {}
-    # A chunk that awaits its vector is taken to be as near as the average of its rivals.
-    usual = fmean(cosines.values()) if cosines else 0
     overlaps = {chunk.id: ranking.overlap(chunk.terms) for chunk in chunks}
-    bonus = WORDS_BONUS if vector else 1
-    trust = LATIN_TYPED_TRUST if question.latin_typed else 1
-    scores = {
-        chunk.id: trust * cosines.get(chunk.id, usual) + bonus * overlaps[chunk.id].score
-        for chunk in chunks
-    }
+    scores = {chunk_id: overlap.score for chunk_id, overlap in overlaps.items()}
+    near: set[UUID] = set()
+    if vector:
+        scores, near = await _with_meaning(tx, scores, vector, owner_kind, min_similarity)
 
     seen: set[UUID] = set()
     hits = []
@@ -218,9 +217,50 @@ async def _rank(
             score=round(score, 4),
             clear=overlap.answers(question),
         )
-        near = chunk.id in cosines and cosines[chunk.id] >= min_similarity
-        hits.append(Hit(passage, overlap, near or overlap.is_worth_showing))
+        hits.append(Hit(passage, overlap, chunk.id in near or overlap.is_worth_showing))
     return sorted(hits, key=lambda hit: -hit.passage.score)[:limit]
+
+
+async def _with_meaning(
+    tx: Tx,
+    scores: dict[UUID, float],
+    vector: Vector,
+    owner_kind: OwnerKind,
+    min_similarity: float | None,
+) -> tuple[dict[UUID, float], set[UUID]]:
+    """The candidates' scores with what their cosines add, and those that are near in meaning."""
+    readable = await _readable(tx, owner_kind)
+    sampled = readable[:: math.ceil(len(readable) / SAMPLED) or 1]
+    found = await vectors.similarities(tx, [*scores, *sampled], vector)
+    if not (cosines := {each: found[each] for each in scores if each in found}):
+        return scores, set()
+    nearness = Nearness.of(
+        [found[each] for each in sampled if each in found] or [*cosines.values()],
+        [(scores[each], cosine) for each, cosine in cosines.items()],
+        len(readable),
+    )
+    near = {
+        each
+        for each, cosine in cosines.items()
+        if (nearness.is_near(cosine) if min_similarity is None else cosine >= min_similarity)
+    }
+    # A chunk that awaits its vector is taken to be as near as the average of its rivals.
+    average = fmean(cosines.values())
+    bonuses = {each: nearness.bonus(cosines.get(each, average)) for each in scores}
+    return {each: score + bonuses[each] for each, score in scores.items()}, near
+
+
+async def _readable(tx: Tx, owner_kind: OwnerKind) -> list[UUID]:
+    ids: list[UUID] = await tx.value(
+        f"""
+        select array(
+            select id from chunks where tenant_id = {library.IN_REACH} and number is not null
+                and audience & $1 > 0 order by tenant_id desc, number desc limit {SAMPLED_AMONG}
+        )
+        """,
+        library.bits([owner_kind]),
+    )
+    return ids
 
 
 async def _candidates(

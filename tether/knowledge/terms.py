@@ -78,7 +78,6 @@ class Question:
     words: list[Word]
     vague: set[Word]
     personal: bool  # "Where is my order?" asks what no document can know.
-    latin_typed: bool
 
     @property
     def terms(self) -> set[int]:
@@ -94,7 +93,7 @@ def of_question(text: str) -> Question:
         vague.add(_POLICY_WORD)
     personal = not set(_MINE.split()).isdisjoint(words.words(text))
     del subject[END_WORDS:-END_WORDS]
-    return Question(subject, vague, personal, language in LATIN_TYPED)
+    return Question(subject, vague, personal)
 
 
 def of_word(token: str, language: str | None) -> Word:
