@@ -41,6 +41,8 @@ async def check_models(settings: Settings, seconds: float) -> list[Finding]:
                 mend = (
                     NOT_FOUND if error.status == 404 else MENDS.get(error.kind, MENDS["rejected"])
                 )
+                if model == settings.embedding_model and settings.embedding_base_url:
+                    mend = "Check its name, TETHER_EMBEDDING_BASE_URL and TETHER_EMBEDDING_API_KEY."
                 return [Finding("model", "failed", f"A call to {model} failed: {error}. {mend}")]
     return [Finding("model", "ok", f"{', '.join(_models(settings))} answered.")]
 

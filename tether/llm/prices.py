@@ -32,6 +32,8 @@ class Prices:
     def __init__(self, settings: Settings) -> None:
         self._base_url = settings.model_base_url
         self._known: dict[str, Price | _Listed] = dict(settings.model_prices)
+        if settings.embedding_model and settings.embedding_base_url:
+            self._find(settings.embedding_model)
         if settings.has_model:
             for model in (settings.model, settings.deep_model, settings.embedding_model):
                 if model:

@@ -45,8 +45,11 @@ class Provider:
         self._api: Api = (
             Chat(self._client.base_url.host) if settings.model_api == "chat" else Responses()
         )
+        self._embedder = Provider(settings.for_embeddings) if settings.embedding_base_url else self
 
     async def aclose(self) -> None:
+        if self._embedder is not self:
+            await self._embedder.aclose()
         await self._client.close()
 
     async def complete(
@@ -66,7 +69,7 @@ class Provider:
         """One request, so at most 2,048 texts, none of them empty. Raises ProviderError."""
         if not texts:
             return [], None
-        return await attempt(self._embed(model, texts, timeout), timeout)
+        return await attempt(self._embedder._embed(model, texts, timeout), timeout)
 
     async def _complete(
         self, request: Request, timeout: float, stream: Stream, on_text: OnText | None

@@ -79,7 +79,9 @@ class Settings(BaseSettings):
     transcription_api_key: SecretStr | None = None
     transcription_price: Decimal | None = Field(default=None, ge=0)
     embedding_model: str | None = None
-    knowledge_min_similarity: float = Field(default=0.35, ge=-1, le=1)
+    embedding_base_url: str | None = None
+    embedding_api_key: SecretStr | None = None
+    knowledge_min_similarity: float | None = Field(default=None, ge=-1, le=1)
     response_threading: bool = False
 
     # A turn
@@ -144,6 +146,14 @@ class Settings(BaseSettings):
     @property
     def has_model(self) -> bool:
         return bool(self.model_api_key or self.model_base_url)
+
+    @property
+    def for_embeddings(self) -> "Settings":
+        """As if their own server were the model's, whose key must not go there."""
+        url, key = self.embedding_base_url, self.embedding_api_key
+        return self.model_copy(
+            update={"model_base_url": url, "model_api_key": key, "embedding_base_url": None}
+        )
 
     @property
     def sees_photos(self) -> bool:
