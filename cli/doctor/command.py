@@ -19,7 +19,7 @@ def doctor(
 ) -> None:
     """Check settings, database, each channel, Temporal, a worker, the API, the model and its price.
 
-    Run it where Tether runs, with the same settings. Each model is sent one short request.
+    Run it where Tether runs, with the same settings. Each model is sent a turn's request.
     """
     from cli.doctor.checks import examine
 

@@ -3,9 +3,10 @@ import socket
 
 import pytest
 
+from tests.peers import vendors
 from tests.peers.meta import played_meta
 from tests.peers.pgbouncer import pgbouncer
-from tests.peers.provider import fail
+from tests.peers.provider import call, fail, say
 from tests.product import PRICES, ok
 
 
@@ -112,6 +113,25 @@ async def test_a_providers_refusal_has_its_own_mend(doctor, provider, answer, me
     provider.script(answer)
     code, unwell = await doctor()
     assert (code, mend in unwell["model"]) == (1, True)
+
+
+async def test_a_window_that_a_turn_would_overrun_is_found(doctor, provider):
+    provider.vendor = vendors.Vllm()
+    code, unwell = await doctor(TETHER_MODEL_API="chat")
+    assert (code, "TETHER_MODEL_CONTEXT_TOKENS" in unwell["model"]) == (1, True)
+
+    provider.script(call(("get_order", {"order_id": "1042"})))
+    assert await doctor(TETHER_MODEL_API="chat", TETHER_MODEL_CONTEXT_TOKENS="8192") == (0, {})
+    last = provider.requests[-1]
+    assert (last["stream"], last.max_output_tokens, len(last.tool_results)) == (True, 2_048, 1)
+    assert "tether_hand_off" in last.own_tool_names
+
+
+async def test_each_fallback_is_tried(doctor, provider):
+    provider.script(say("Hello."), fail(401))
+    spare = {"base_url": provider.url, "model": "spare", "prices": {"input": 0}}
+    code, unwell = await doctor(TETHER_FALLBACK_MODELS=json.dumps([spare]))
+    assert (code, list(unwell), "its api_key" in unwell["fallback"]) == (1, ["fallback"], True)
 
 
 async def test_a_misspelled_setting_is_a_warning(doctor):

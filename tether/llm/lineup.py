@@ -45,6 +45,7 @@ class Lineups:
         self._settings = settings
         self._http = http
         self.main = Candidate(settings.model, settings, Provider(settings), prices)
+        self.embedder = embedder(settings)
         self._fallbacks = [
             Candidate(each.model, each, Provider(each, is_main=False), priced, f"fallback {number}")
             for number, (each, priced) in enumerate(
@@ -55,6 +56,7 @@ class Lineups:
 
     async def aclose(self) -> None:
         """Tenants' providers hold no connections of their own."""
+        await self.embedder.aclose()
         for candidate in (self.main, *self._fallbacks):
             await candidate.provider.aclose()
 
@@ -81,6 +83,12 @@ class Lineups:
         free = model.endpoint.model_copy(update={"prices": Price(input=0)})
         settings = self._settings.with_model(free)
         return _own(model, settings, _Unusable(settings, is_main=False, guard=self._http))
+
+
+def embedder(settings: Settings) -> Provider:
+    if settings.embedding_base_url:
+        return Provider(settings.for_embeddings, is_main=False)
+    return Provider(settings)
 
 
 def _own(model: OwnModel, settings: Settings, provider: Provider) -> Candidate:

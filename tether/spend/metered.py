@@ -113,7 +113,7 @@ class Metered:
         worst = main.prices.worst_case(model, size, 0)
         async with self._attempt(payer, main, model, worst, timeout) as (reservation, left):
             with spans.call("embeddings", model):
-                vectors, usage = await main.provider.embed(model, texts, timeout=left)
+                vectors, usage = await self.lineups.embedder.embed(model, texts, timeout=left)
                 spans.used(usage)
         await self._settle(payer, main.prices, reservation, usage, sizes.likely_usage(size))
         return vectors

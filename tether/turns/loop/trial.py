@@ -1,18 +1,19 @@
 """Tests a tenant's own model with a request like a turn's. It is paid for from the budget."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 
 from pydantic import BaseModel
 
 from models.tables.tenancy import Tenant
-from tether.llm.exchange import Function, Reply, Request, Said
+from tether.llm.exchange import Reply, Request
 from tether.llm.failures import ProviderError
 from tether.llm.lineup import Candidate
 from tether.plumbing.errors import Conflict
 from tether.spend.ledger import OverBudget
 from tether.spend.metered import Metered, Payer
 from tether.tenancy.plans import PLANS
+from tether.turns.loop.probe import calls_tools
 
 
 class Trial(BaseModel):
@@ -48,17 +49,3 @@ async def run(metered: Metered, tenant: Tenant, candidate: Candidate) -> Trial:
     except ProviderError as error:
         return Trial(ok=False, ms=ms(), failure=error.kind, http_status=error.status)
     return Trial(ok=True, ms=ms(), called_tool=called_tool)
-
-
-async def calls_tools(
-    complete: Callable[[Request], Awaitable[Reply]], model: str, context_tokens: int, ceiling: int
-) -> bool:
-    schema = {"type": "object", "properties": {"order_id": {"type": "string"}}}
-    request = Request(
-        model,
-        "You are a shop's support assistant. Look things up with your tools.",
-        [Said("user", "Where is my order 1042?")],
-        min(ceiling, context_tokens // 4),
-        functions=[Function("get_order", "Look up an order.", schema)],
-    )
-    return bool((await complete(request)).calls)
