@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.peers.provider import call
+
 QUESTION = "Where is my order 1042?"
 
 
@@ -42,3 +44,11 @@ async def test_a_thread_that_missed_a_message_is_not_used(customer, provider):
     await customer.chat(QUESTION, "s")
 
     assert len(provider.requests[-1].messages) == 5
+
+
+async def test_a_tools_result_is_not_sent_to_a_thread_that_lacks_its_call(customer, provider):
+    await customer.chat(QUESTION, "s")
+    provider.script(call(("get_order", {"order_id": "1042"})))
+    await customer.chat(QUESTION, "s")
+
+    assert ["previous_response_id" in sent for sent in provider.requests] == [False, True, False]

@@ -146,9 +146,7 @@ class Settings(BaseSettings):
     def for_embeddings(self) -> "Settings":
         """As if their own server were the model's, whose key must not go there."""
         url, key = self.embedding_base_url, self.embedding_api_key
-        return self.model_copy(
-            update={"model_base_url": url, "model_api_key": key, "embedding_base_url": None}
-        )
+        return self.model_copy(update={"model_base_url": url, "model_api_key": key})
 
     @property
     def sees_photos(self) -> bool:

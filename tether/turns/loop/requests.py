@@ -66,7 +66,7 @@ def to_try(turn: OpenTurn, request: Request, settings: Settings) -> Iterator[tup
     request = replace(request, max_output_tokens=ceiling)
     limit = window.size(settings.model_context_tokens, ceiling)
     thread = turn.need(UNDERSTANDING, Understanding).thread
-    if request.store and thread and SENT_BACK not in turn.scratch:
+    if request.store and thread and not request.rounds:  # The thread lacks this turn's calls.
         news = replace(
             request, messages=request.messages[-1:], previous_response_id=thread.response_id
         )
