@@ -146,3 +146,11 @@ def test_the_standard_variables_name_the_endpoint(monkeypatch, variables, url):
 def test_an_endpoint_that_is_not_http_stops_start_up():
     with pytest.raises(Misconfigured, match="TETHER_TRACES_URL"):
         traces.endpoint(Settings(_env_file=None, traces_url="collector:4317"))
+
+
+def test_a_platforms_grpc_collector_stops_nothing(monkeypatch, caplog):
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", "http://collector:4317")
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")
+
+    assert traces.endpoint(Settings(_env_file=None)) is None
+    assert "TETHER_TRACES_URL" in caplog.text

@@ -70,6 +70,15 @@ async def test_direct(shop, ask, provider):
     assert (await ask("provider-down"))["meta"]["outcome"] == "direct"
 
 
+async def test_a_fallback(start, keep, provider):
+    spare = {"base_url": provider.url, "model": "spare", "prices": {"input": 0}}
+    tenant = await (await start(fallback_models=[spare])).tenant()
+    provider.script(fail(402))
+    answer = await tenant.chat(QUESTION)
+    assert answer["meta"]["model"] == "spare"
+    await keep("turn-falls-back", f"turn-{answer['turn_id']}")
+
+
 async def test_waiting_and_beginning_again(shop, ask, keep, provider, host, sql):
     host.on("/get_order", held := Held({"status": "shipped"}))
     provider.respond = lambda request: say("Shipped.") if request.tool_results else call(ORDER)

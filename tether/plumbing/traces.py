@@ -5,6 +5,7 @@ FastAPI and the MCP client, which records query strings and exceptions' text.
 """
 
 import asyncio
+import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
@@ -22,6 +23,12 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Attributes = Mapping[str, str | int | float | bool | list[str] | None]
 
+_OVER_HTTP = (
+    "Traces go by OTLP over HTTP. Set TETHER_TRACES_URL to an address such as"
+    " http://collector:4318/v1/traces, or set OTEL_TRACES_EXPORTER=none."
+)
+
+log = logging.getLogger(__name__)
 tracer: Tracer | None = None  # The process's, while it exports.
 
 
@@ -42,12 +49,12 @@ def endpoint(settings: Settings) -> str | None:
     protocol = variable("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") or variable(
         "OTEL_EXPORTER_OTLP_PROTOCOL"
     )
-    if not _is_http(url) or (protocol == "grpc" and not settings.traces_url):
-        raise Misconfigured(
-            "Traces go by OTLP over HTTP. Set TETHER_TRACES_URL to an address such as"
-            " http://collector:4318/v1/traces, or set OTEL_TRACES_EXPORTER=none."
-        )
-    return url
+    if _is_http(url) and (settings.traces_url or protocol != "grpc"):
+        return url
+    if settings.traces_url:
+        raise Misconfigured(_OVER_HTTP)
+    log.warning(_OVER_HTTP)  # A platform may set those variables for all of its programs.
+    return None
 
 
 def _is_http(url: str) -> bool:
