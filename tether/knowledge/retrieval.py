@@ -12,6 +12,7 @@ from cachetools import TTLCache
 from pydantic import BaseModel
 
 from models.tables.tenancy import Tenant
+from models.tables.turns import Turn
 from tether.knowledge import keywords, library, questions, terms, vectors
 from tether.knowledge.keywords import Overlap, Place
 from tether.knowledge.nearness import Nearness
@@ -144,10 +145,10 @@ class Retriever:
     _languages: TTLCache[object, list[str]] = field(default_factory=lambda: TTLCache(1_000, 600))
 
     async def retrieve(
-        self, tenant: Tenant, text: str, owner_kind: OwnerKind, *, turn_id: UUID
+        self, tenant: Tenant, text: str, owner_kind: OwnerKind, *, turn: Turn
     ) -> list[Passage]:
         """The passages worth showing to the model, best first."""
-        hits = await self.search(tenant, text, owner_kind, turn_id=turn_id, limit=PASSAGES)
+        hits = await self.search(tenant, text, owner_kind, turn=turn, limit=PASSAGES)
         return [hit.passage for hit in hits if hit.relevant]
 
     @traces.retrieval
@@ -157,11 +158,11 @@ class Retriever:
         text: str,
         owner_kind: OwnerKind,
         *,
-        turn_id: UUID | None = None,
+        turn: Turn | None = None,
         limit: int,
     ) -> list[Hit]:
         """The best chunks, however weak."""
-        vector = await self._embed(Payer(tenant, "embedding", turn_id), text.strip())
+        vector = await self._embed(Payer(tenant, "embedding", turn), text.strip())
         async with self.db.tenant(tenant.id) as tx:
             floor = self.settings.knowledge_min_similarity
             hits = await _rank(tx, text, owner_kind, limit, vector, floor)

@@ -9,13 +9,13 @@ from datetime import timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Literal
-from uuid import UUID
 
 from asyncpg import UniqueViolationError
 
 from models.tables.base import now
 from models.tables.spend import Reservation
 from models.tables.tenancy import Tenant
+from models.tables.turns import Turn
 from tether.llm import sizes, spans
 from tether.llm.exchange import Reply, Request, Said, Usage
 from tether.llm.lineup import Candidate, Lineups
@@ -27,6 +27,7 @@ from tether.plumbing.db import Database, through_outage
 from tether.spend import ledger
 from tether.spend.health import CAUSES, Health
 from tether.tenancy import share
+from tether.tenancy.plans import Limits
 
 LONGEST_PAUSE_SECONDS = 0.5
 LEAST_BILLED_SECONDS = 10  # Some servers bill a shorter voice note as this long.
@@ -38,15 +39,22 @@ class NeverSent(ProviderError):
     """The time ran out before the budget had room, so this says nothing of the provider."""
 
 
+Purpose = Literal[
+    "answer", "transcription", "embedding", "preferences", "draft_reply", "translation", "trial"
+]
+
+
 @dataclass(frozen=True)
 class Payer:
     """Whose budget a call comes out of, and what the ledger says it was for."""
 
     tenant: Tenant
-    purpose: Literal[
-        "answer", "transcription", "embedding", "preferences", "draft_reply", "translation", "trial"
-    ]
-    turn_id: UUID | None = None
+    purpose: Purpose
+    turn: Turn | None = None
+
+    @property
+    def limits(self) -> Limits:
+        return share.limits_for(self.tenant, in_share=bool(self.turn and self.turn.in_share))
 
 
 @dataclass(frozen=True)
@@ -146,7 +154,7 @@ class Metered:
         deadline = time.monotonic() + timeout
         reservation = Reservation(
             tenant_id=payer.tenant.id,
-            turn_id=payer.turn_id,
+            turn_id=payer.turn.id if payer.turn else None,
             purpose=payer.purpose,
             model=model,
             amount=worst,
@@ -163,7 +171,7 @@ class Metered:
         attempts.labels("ok").inc()
 
     async def _reserve(self, payer: Payer, reservation: Reservation, deadline: float) -> None:
-        limits, pause = await share.limits_of_turn(self.db, payer.tenant, payer.turn_id), 0.02
+        limits, pause = payer.limits, 0.02
         while time.monotonic() + pause < deadline:
             try:
                 async with self.db.statement() as tx:

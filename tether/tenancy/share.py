@@ -5,12 +5,11 @@ from calendar import monthrange
 from datetime import date
 from decimal import Decimal
 from typing import Literal
-from uuid import UUID
 
 from models.tables.base import now
 from models.tables.tenancy import Tenant
 from models.tables.visitors import VisitorDay
-from tether.plumbing.db import CONFINED, Database, Tx
+from tether.plumbing.db import Tx
 from tether.tenancy.callers import Caller
 from tether.tenancy.plans import Limits, limits_of
 
@@ -35,14 +34,6 @@ def narrowed(limits: Limits, today: date) -> Limits:
 
 def limits_for(tenant: Tenant, *, in_share: bool) -> Limits:
     return narrowed(limits_of(tenant), now().date()) if in_share else limits_of(tenant)
-
-
-async def limits_of_turn(db: Database, tenant: Tenant, turn_id: UUID | None) -> Limits:
-    if turn_id is None:
-        return limits_of(tenant)
-    async with db.statement() as tx:
-        query = f"select in_share from turns where {CONFINED} and id = $2"
-        return limits_for(tenant, in_share=bool(await tx.value(query, tenant.id, turn_id)))
 
 
 async def is_drawn_on(tx: Tx, caller: Caller) -> bool:

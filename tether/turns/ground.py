@@ -56,9 +56,7 @@ class Grounder:
         question = "\n".join(understanding.asked()[: 2 if self._has_model(turn) else 1])
         if not question.strip():  # A photo alone.
             return []
-        return await self.retriever.retrieve(
-            turn.tenant, question, turn.owner.kind, turn_id=turn.id
-        )
+        return await self.retriever.retrieve(turn.tenant, question, turn.owner.kind, turn=turn.row)
 
     async def _context(self, turn: OpenTurn, understanding: Understanding) -> Snapshot:
         is_wanted = turn.row.include_context and understanding.route.intent != "navigation"

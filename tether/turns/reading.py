@@ -67,7 +67,7 @@ class Reader:
             return await store.in_thread(words.of_document, attachment)
         assert model and seconds
         wav = await store.in_thread(voice.as_wav, attachment.content, seconds)
-        payer = Payer(turn.tenant, "transcription", turn.id)
+        payer = Payer(turn.tenant, "transcription", turn.row)
         heard = await self.metered.transcribe(
             payer, model, wav, seconds, timeout=call.seconds_left()
         )

@@ -32,8 +32,9 @@ async def by_model(
     """Adds what the patterns missed. The turn may have been answered meanwhile."""
     try:
         async with db.tenant(ref.tenant_id) as tx:
-            payer = Payer(await tenants.current(tx), "preferences", ref.turn_id)
-            conversation = await store.get(tx, (await turns.get(tx, ref.turn_id)).conversation_id)
+            turn = await turns.get(tx, ref.turn_id)
+            payer = Payer(await tenants.current(tx), "preferences", turn)
+            conversation = await store.get(tx, turn.conversation_id)
             said = await messages.of_turn(tx, conversation.id, ref.turn_id)
         prompt = "\n".join(said_in(message) for message in said if message.role == "user")
         found = await model_extractor.extract(metered, payer, prompt, timeout=timeout)

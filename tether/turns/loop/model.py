@@ -124,7 +124,7 @@ class Model:
             draft.begin("thinking")
             try:
                 return await self.metered.complete(
-                    Payer(turn.tenant, "answer", turn.id),
+                    Payer(turn.tenant, "answer", turn.row),
                     candidate,
                     request,
                     timeout=step.seconds_left(),

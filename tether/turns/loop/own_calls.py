@@ -38,7 +38,7 @@ class OwnCalls:
         return Result(status="ok", text="Noted.")
 
     async def _search(self, turn: OpenTurn, query: str) -> Result:
-        found = await self.retriever.retrieve(turn.tenant, query, turn.owner.kind, turn_id=turn.id)
+        found = await self.retriever.retrieve(turn.tenant, query, turn.owner.kind, turn=turn.row)
         text = to_json([passage.for_model() for passage in found]).decode()
         return Result(status="ok", text=text if found else "Nothing was found.", passages=found)
 
