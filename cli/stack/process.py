@@ -6,7 +6,9 @@ import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
+from random import SystemRandom
 from typing import Any, Self
 
 import psutil
@@ -14,6 +16,9 @@ import psutil
 from tether.plumbing.errors import Misconfigured
 
 HOST = "127.0.0.1"
+# Below those that the system gives to outgoing connections, which could take a stopped server's.
+PORTS = range(10_000, 32_768)
+STARTS = 3
 START_SECONDS = 120
 STOP_SECONDS = 20
 
@@ -55,6 +60,17 @@ class Server:
         return self._process.pid
 
     def start(self) -> None:
+        """Temporal chooses ports of its own, and another program may take one before it does."""
+        for starts_left in reversed(range(STARTS)):
+            try:
+                self._start()
+                return
+            except Misconfigured:
+                said = self._log.read_text(errors="replace").lower()
+                if not (starts_left and "address already in use" in said):
+                    raise
+
+    def _start(self) -> None:
         # Sessions of their own keep Ctrl-C from the servers until Tether has drained.
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
@@ -130,11 +146,9 @@ def listening(port: int) -> bool:
 
 def kept_port(file: Path) -> int:
     """The port noted in `file` while it is free, so that addresses survive a restart."""
-    try:
-        probe = socket.create_server((HOST, int(file.read_text())))
-    except (OSError, ValueError):
-        probe = socket.create_server((HOST, 0))
-    with probe:
-        port: int = probe.getsockname()[1]
+    noted = file.read_text().strip() if file.exists() else ""
+    for port in chain([int(noted)] if noted.isdecimal() else [], SystemRandom().sample(PORTS, 100)):
+        with suppress(OSError, OverflowError), socket.create_server((HOST, port)):
+            break
     file.write_text(str(port))
     return port

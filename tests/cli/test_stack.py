@@ -78,3 +78,12 @@ def test_a_shell_and_a_dotenv_reader_agree_on_local_env(tmp_path):
     assert (
         subprocess.check_output(script, shell=True, cwd=tmp_path, text=True).splitlines() == texts
     )
+
+
+def test_a_server_that_lost_a_port_of_its_own_choosing_is_started_again(tmp_path):
+    script = (
+        "if mkdir tried; then echo 'bind: address already in use'; else touch up; exec sleep 60; fi"
+    )
+    ready, options = (tmp_path / "up").exists, {"cwd": tmp_path}
+    with Server("It", ["sh", "-c", script], log=tmp_path / "log", ready=ready, options=options):
+        assert ready()
