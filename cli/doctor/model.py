@@ -44,19 +44,22 @@ async def check_models(settings: Settings, seconds: float) -> list[Finding]:
 
 
 async def _check_answers(settings: Settings, seconds: float, *, is_main: bool) -> Finding:
-    check, models = "model" if is_main else "fallback", _answering(settings)
+    check = "model" if is_main else "fallback"
     names = {
         field: f"TETHER_MODEL_{field.upper()}" if is_main else f"its {field}" for field in FIELDS
     }
     async with aclosing(Provider(settings, is_main=is_main)) as provider:
         complete = partial(provider.complete, timeout=seconds, on_text=lambda _: None)
-        for model in models:
+        window, remarks = settings.model_context_tokens, []
+        for model in _answering(settings):
             try:
-                await calls_tools(complete, model, settings.model_context_tokens, HIGHEST_CEILING)
+                has_called = await calls_tools(complete, model, window, HIGHEST_CEILING)
             except ProviderError as error:
                 mend = NOT_FOUND if error.status == 404 else MENDS.get(error.kind)
                 return _failed(check, model, error, (mend or MENDS["rejected"]).format(**names))
-    return Finding(check, "ok", f"{', '.join(models)} answered a turn's request.")
+            how = "and called its tool" if has_called else "but did not call the tool that fits"
+            remarks.append(f"{model} answered a turn's request, {how}.")
+    return Finding(check, "ok", " ".join(remarks))
 
 
 async def _check_embeddings(settings: Settings, model: str, seconds: float) -> Finding:

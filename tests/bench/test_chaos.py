@@ -125,7 +125,7 @@ def test_totals_are_judged_too():
 
 
 def test_a_run_in_which_nothing_happened_proves_nothing():
-    record = script.write(seed=1, turns=100, most_between_blows=35)
+    record = script.write(seed=1, turns=100)
 
     assert not any(verdict.broken(record).values())
     assert {"Postgres crashed", "enough answers from the model"} <= {*verdict.missing(record)}

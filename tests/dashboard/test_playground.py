@@ -71,7 +71,7 @@ async def test_a_missing_model_and_a_mistyped_field_are_explained(modelless, hos
     await expect(desk.main.locator(".note")).to_contain_text(
         ["No model is connected", "show staus, which its result lacks. It has: status, eta."]
     )
-    await desk.follow("Mend it")
+    await desk.main.get_by_role("link", name="Mend it").last.click()
     await desk.field("Sample order_id").fill("1042")
     await desk.press("Fetch a sample result")
     await expect(desk.main).to_contain_text("The sample has no such field: staus")

@@ -10,7 +10,7 @@ from tests.peers.server import serving
 from tests.product import eventually, ok
 from tether.knowledge import library, vectors
 from tether.knowledge.vectors import Vector
-from tether.llm.provider import Provider
+from tether.llm.lineup import embedder
 from tether.plumbing.settings import Settings
 from workflows.indexing import resume
 
@@ -77,7 +77,7 @@ async def test_embeddings_may_have_a_server_of_their_own(provider, key):
             embedding_base_url=f"{url}/v1",
             embedding_api_key=key,
         )
-        async with aclosing(Provider(settings)) as client:
+        async with aclosing(embedder(settings)) as client:
             [values], _ = await client.embed(MODEL, ["tea"], timeout=30)
     assert (values, seen) == (embedding("tea", MODEL), [f"Bearer {key or 'none'}"])
 

@@ -52,6 +52,7 @@ model_attempts = _counter(
         "too_long",
         "thread_lost",
         "late_system",
+        "against_policy",
         "rejected",
     ),
 )
