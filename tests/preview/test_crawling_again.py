@@ -5,6 +5,7 @@ import pytest
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 import worker
+from tests.knowledge.shelf import replace
 from tests.product import eventually, ok, refusal
 from tether.preview import schedule
 from workflows import preview
@@ -109,6 +110,23 @@ async def test_what_the_owner_deleted_or_replaced_stays_so_until_restored(crawle
     assert await site.paths() == PATHS
     ok(await tenant.delete(f"/v1/preview/{crawl['id']}"))
     assert await site.search("sencha oolong home") == ["Sencha"]
+
+
+async def test_a_page_stays_the_sites_until_a_replacement_is_served(crawled, tenant):
+    site, before = crawled, await crawled.documents()
+    await replace(tenant, before["/help"], text="By hand")
+    for path in ("/tea", "/help"):
+        await replace(tenant, before[path], text=" ")
+    after = await site.documents()
+    assert [after[path]["status"] for path in ("/tea", "/help")] == ["failed", "failed"]
+    assert [after[path]["site"] for path in ("/tea", "/help")] == [before["/tea"]["site"], None]
+    site.page("/tea", "Sencha")
+
+    await site.crawl()
+
+    assert await site.search("sencha oolong") == ["Sencha"]
+    assert await site.search("hand") == ["By hand"]
+    assert await site.paths() == PATHS
 
 
 async def test_a_site_is_read_again_when_it_is_due(crawled, tether, tenant, sql):

@@ -89,13 +89,16 @@ async def add(tx: Tx, submission: Submission) -> Document:
 async def replace(
     tx: Tx, document_id: UUID, submission: Submission, if_version: str | None = None
 ) -> Document:
-    """The old version is served until the new one is whole. A page becomes its owner's own."""
+    """The old version is served until the new one is whole.
+
+    A page becomes its owner's own at once, and is given back to its site if the new one fails.
+    """
     if (await get(tx, document_id)).site:
         await library.lock(tx)
     await _take_over(tx, document_id, if_version)
     await tx.execute(
         """
-        update documents set site = null, starts = '{}',
+        update documents set site = null,
             title = case when serving_version is null then coalesce($2, title) else title end,
             written = case when serving_version is null then $3 else written end
         where id = $1

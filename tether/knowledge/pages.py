@@ -1,6 +1,7 @@
 """Crawled pages as documents. Each knows the starts of the crawls that led to it."""
 
 from collections.abc import Collection
+from uuid import UUID
 
 from tether.knowledge import documents, library, withheld
 from tether.knowledge.cutting import MAX_TITLE
@@ -17,6 +18,7 @@ async def put(tx: Tx, site: str, start: str, url: str, page: Read) -> bool:
     submission = Submission(page.text.encode(), title, url, warnings=page.warnings)
     await library.lock(tx)
     if await withheld.has(tx, site, url, submission.digest):
+        await remove(tx, site, [url])  # A copy, stored before its original was withheld.
         return False
     await documents.insert(tx, submission, site)
     [known] = await tx.records(
@@ -41,6 +43,30 @@ async def put(tx: Tx, site: str, start: str, url: str, page: Read) -> bool:
             page.warnings,
         )
     return True
+
+
+async def give_back(tx: Tx, document_id: UUID) -> None:
+    """Returns a page to its site when its replacement has failed. Lock the library first.
+
+    A page keeps its starts until a replacement is served, which tells it from the owner's own.
+    """
+    await tx.execute(
+        """
+        with released as (
+            delete from withheld_pages w where tenant_id = current_tenant() and document_id = $1
+                and exists (select from documents where id = $1 and starts <> '{}')
+                and exists (select from crawls where tenant_id = w.tenant_id and site = w.site)
+            returning site, digest
+        ), upload as (
+            update uploads u set digest = coalesce(released.digest, u.digest)
+            from released where document_id = $1
+        )
+        update documents set site = released.site, written = false, audience = $2
+        from released where id = $1
+        """,
+        document_id,
+        library.EVERYONE,
+    )
 
 
 async def urls(tx: Tx, site: str, start: str | None = None) -> list[str]:

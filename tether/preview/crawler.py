@@ -103,11 +103,11 @@ async def _prune(tx: Tx, crawl: Crawl, tally: Counter[str], limit: str | None) -
     async def urls(*outcomes: str) -> list[str]:
         return [visit.url for visit in await visits.with_outcome(tx, crawl, *outcomes)]
 
-    gone = await urls("gone", "skipped", "withheld")
+    gone = await urls("gone", "skipped")
     if not _may_be_closed(tally):
         gone += await urls("duplicate", "moved")
         if not limit:
-            reached = await urls("read", "failed")
+            reached = await urls("read", "failed", "withheld")
             gone += await pages.unlink(tx, crawl.site, visits.start_of(crawl), but=reached)
     await tx.execute(
         "update crawls set status = 'indexing', repeats = true, stopped_by = $2, removed = $3"
