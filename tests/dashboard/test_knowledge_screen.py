@@ -16,7 +16,7 @@ async def test_a_document_is_shown_as_read_and_edited_beside_a_colleague(desk, t
     await desk.go("knowledge")
     await expect(desk.row("How much?")).to_contain_text("Warnings: 1")
     await desk.follow("How much?")
-    await expect(desk.main.locator(".note.warn")).to_contain_text("hides")
+    await expect(desk.main.locator(".note.warn[lang=en]")).to_contain_text("hides")
     await expect(desk.main.get_by_role("columnheader")).to_have_text(
         ["Town", "Standard", "Express"]
     )

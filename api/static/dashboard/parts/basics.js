@@ -27,8 +27,8 @@ export function Spinner() {
   return html`<div class="spinner" role="status" aria-label=${t("Loading")}></div>`;
 }
 
-export function Note({ tone = "info", children }) {
-  return html`<div class="note ${tone}" role=${tone === "bad" ? "alert" : null}>${children}</div>`;
+export function Note({ tone = "info", lang, children }) {
+  return html`<div class="note ${tone}" lang=${lang} role=${tone === "bad" ? "alert" : null}>${children}</div>`;
 }
 
 export function Empty({ icon, children }) {

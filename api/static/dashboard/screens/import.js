@@ -30,13 +30,13 @@ function Report({ report: { added, changed, removed, deleted, skipped: leftOut, 
       options=${deleted.map(({ operation, name }) => [operation, name])}
       value=${[]}
     />`}
-    ${warnings.map((warning) => html`<${Note} tone="warn">${warning}<//>`)}
+    ${warnings.map((warning) => html`<${Note} tone="warn" lang="en">${warning}<//>`)}
     ${skipped.length > 0 &&
     html`<details open>
       <summary>${t("Skipped")}: ${skipped.length}</summary>
       <ul class="entries">
         ${skipped.map(
-          ({ operation, reason }) => html`<li><code>${operation}</code><small>${reason}</small></li>`,
+          ({ operation, reason }) => html`<li><code>${operation}</code><small lang="en">${reason}</small></li>`,
         )}
       </ul>
     </details>`}

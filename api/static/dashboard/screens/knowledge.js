@@ -23,7 +23,7 @@ function Documents() {
         <a href=${link(`knowledge/${id}`)} dir="auto">${title}</a>
         ${warnings.length > 0 &&
         html`<small><span class="badge warn">${t("Warnings: {n}", { n: warnings.length })}</span></small>`}
-        ${reason && html`<small class="reason">${reason}</small>`}
+        ${reason && html`<small class="reason" lang="en">${reason}</small>`}
       `,
     ],
     [t("Status"), (row) => html`<${Status} document=${row} />`],

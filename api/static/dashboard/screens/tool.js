@@ -187,7 +187,7 @@ export function Tool({ name }) {
       ${({ tools, warnings }) =>
         tool
           ? html`
-              ${warnings.filter(isAboutIt).map((warning) => html`<${Note} tone="warn">${warning}<//>`)}
+              ${warnings.filter(isAboutIt).map((warning) => html`<${Note} tone="warn" lang="en">${warning}<//>`)}
               <${Workbench} tool=${tool} catalog=${tools} round=${opened.round} reload=${opened.reload} />
             `
           : html`<${Note} tone="bad">${gone()}<//>`}

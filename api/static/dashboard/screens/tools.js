@@ -66,7 +66,7 @@ function ToolList() {
     <${Card}>
       <${Loaded} from=${useGet("tools")}>
         ${({ tools, warnings }) => html`
-          ${warnings.map((warning) => html`<${Note} tone="warn">${warning}<//>`)}
+          ${warnings.map((warning) => html`<${Note} tone="warn" lang="en">${warning}<//>`)}
           ${tools.length
             ? html`<${Catalog} tools=${tools} />`
             : html`<${Empty} icon="wrench">

@@ -34,8 +34,8 @@ function Details({ document }) {
   return html`
     <${Card}>
       <${Facts} facts=${facts} />
-      ${reason && html`<${Note} tone="bad">${reason}<//>`}
-      ${warnings.map((warning) => html`<${Note} tone="warn">${warning}<//>`)}
+      ${reason && html`<${Note} tone="bad" lang="en">${reason}<//>`}
+      ${warnings.map((warning) => html`<${Note} tone="warn" lang="en">${warning}<//>`)}
     <//>
     ${version !== null && html`<${Text} key=${version} id=${id} />`}
   `;
