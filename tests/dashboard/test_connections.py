@@ -40,7 +40,9 @@ async def test_a_webhook_that_is_gone_says_why_and_is_turned_on_again(desk, tena
     await desk.go("webhook")
     await desk.press("Send a test event")
     await expect(desk.refusal).to_contain_text("410 Gone")
+    await expect(desk.main.get_by_role("status")).to_contain_text("HTTP 410")
 
     await desk.page.get_by_role("button", name="Turn it on again").dblclick()
     await expect(desk.refusal).to_have_count(0)
+    await expect(desk.main.get_by_role("status")).to_be_empty()
     assert ok(await tenant.get("/v1/webhook"))["disabled_at"] is None

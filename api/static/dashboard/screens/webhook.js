@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { post, put, remove } from "../api.js";
 import { dateTime, duration, exact } from "../format.js";
 import { useGet, useList } from "../hooks.js";
@@ -10,11 +10,6 @@ import { Opens } from "../parts/dialog.js";
 import { whyFailed } from "../parts/faults.js";
 import { Act, Confirm, Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
-
-async function save(data) {
-  await put("webhook", { url: data.get("url") });
-  toast(t("Saved"));
-}
 
 function Body({ id }) {
   return html`<${Loaded} from=${useGet(`events/${id}`)}>${({ data }) => html`<pre>${exact(data)}</pre>`}<//>`;
@@ -33,13 +28,13 @@ function Tested({ attempt }) {
   return html`<${Note} tone="warn">${code ? whyFailed(attempt) : `${whyFailed({ status: "unreachable" })} (${error})`}<//>`;
 }
 
-function Health({ webhook: { url, disabled_at, paused_until, failing_since } }) {
+function Health({ webhook: { url, disabled_at, paused_until, failing_since }, save }) {
   if (disabled_at) {
     return html`<${Note} tone="bad">
       <span>
         ${t("Turned off on {when}: your system answered 410 Gone, which asks for no more events. They are kept for 32 days, and sent once you turn it on.", { when: dateTime(disabled_at) })}
       </span>
-      <${Act} label=${t("Turn it on again")} run=${() => put("webhook", { url })} done=${t("Saved")} />
+      <${Act} label=${t("Turn it on again")} run=${() => save(url)} />
     <//>`;
   }
   return html`
@@ -57,6 +52,14 @@ function Health({ webhook: { url, disabled_at, paused_until, failing_since } }) 
 function Target({ webhook }) {
   const { url } = webhook;
   const [tested, setTested] = useState(null);
+  const isWell = !(webhook.disabled_at || webhook.paused_until || webhook.failing_since);
+  // A result goes once it is out of date, whether by an event or by a colleague.
+  useEffect(() => setTested((last) => (isWell === !last?.error ? last : null)), [isWell]);
+  async function save(address) {
+    await put("webhook", { url: address });
+    setTested(null);
+    toast(t("Saved"));
+  }
   async function test() {
     setTested(null);
     setTested(await post("webhook/test"));
@@ -66,10 +69,10 @@ function Target({ webhook }) {
     <${Confirm} label=${t("Remove")} run=${() => remove("webhook")}>${t("Events will no longer be sent or kept.")}<//>
   `;
   return html`<${Card} title=${t("Where events go")} actions=${url && actions}>
-    <${Form} class="inline" submit=${t("Save")} run=${save}>
+    <${Form} class="inline" submit=${t("Save")} run=${(data) => save(data.get("url"))}>
       <${Field} label="URL" name="url" inputmode="url" value=${url} placeholder="https://shop.example/tether/events" required />
     <//>
-    <${Health} webhook=${webhook} />
+    <${Health} webhook=${webhook} save=${save} />
     <div role="status">${tested && html`<${Tested} attempt=${tested} />`}</div>
   <//>`;
 }
