@@ -11,7 +11,7 @@ from models.tables.preview import Crawl
 from tether.knowledge import withheld
 from tether.plumbing.db import Tx
 from tether.plumbing.settings import Settings
-from tether.preview import crawls, schedule, visits
+from tether.preview import crawls, schedule, sites, visits
 from workflows import preview
 
 router = APIRouter(prefix="/v1/preview", tags=["preview"])
@@ -34,6 +34,7 @@ class CrawlView(BaseModel):
     reason: str | None
     url: str
     site: str
+    start: str
     max_pages: int
     pages: Pages
     bytes_read: int
@@ -59,6 +60,19 @@ class Crawls(BaseModel):
     next_cursor: str | None
 
 
+class SiteView(BaseModel):
+    site: str
+    pages: int
+    every_days: float
+    starts: list[CrawlView]
+    deleted: list[sites.Deleted]
+
+
+class Sites(BaseModel):
+    sites: list[SiteView]
+    next_cursor: str | None
+
+
 async def _view(tx: Tx, crawl: Crawl, settings: Settings) -> CrawlView:
     tally = await visits.tally(tx, crawl.id)
     pages = Pages(
@@ -69,7 +83,19 @@ async def _view(tx: Tx, crawl: Crawl, settings: Settings) -> CrawlView:
         failed=tally["failed"],
         removed=crawl.removed,
     )
-    return CrawlView(**vars(crawl) | vars(schedule.of(crawl, settings)), pages=pages)
+    known = vars(crawl) | vars(schedule.of(crawl, settings))
+    return CrawlView(**known, start=visits.start_of(crawl), pages=pages)
+
+
+async def _site_view(tx: Tx, site: sites.Site, settings: Settings) -> SiteView:
+    starts = [await _view(tx, crawl, settings) for crawl in site.starts]
+    return SiteView(
+        site=site.name,
+        pages=site.pages,
+        every_days=starts[0].every_days,
+        starts=starts,
+        deleted=site.deleted,
+    )
 
 
 @router.post("", status_code=202)
@@ -89,6 +115,14 @@ async def list_crawls(caller: MayManage, services: Shared, page: Paged) -> Crawl
         rows, cursor = await crawls.listed(tx, page)
         views = [await _view(tx, row, services.settings) for row in rows]
         return Crawls(crawls=views, next_cursor=cursor)
+
+
+@router.get("/sites")
+async def list_sites(caller: MayManage, services: Shared, page: Paged) -> Sites:
+    async with services.db.tenant(caller.tenant.id) as tx:
+        found, cursor = await sites.listed(tx, page)
+        views = [await _site_view(tx, site, services.settings) for site in found]
+        return Sites(sites=views, next_cursor=cursor)
 
 
 @router.get("/{crawl_id}")
@@ -113,6 +147,9 @@ async def schedule_site(
 
 
 @router.delete("/{crawl_id}", status_code=204)
-async def delete_crawled_site(crawl_id: UUID, caller: MayManage, services: Shared) -> None:
+async def delete_crawled_site(
+    crawl_id: UUID, caller: MayManage, services: Shared, only: Literal["start"] | None = None
+) -> None:
+    forget = crawls.forget_start if only else crawls.forget_site
     async with services.db.tenant(caller.tenant.id) as tx:
-        await crawls.forget_site(tx, crawl_id, caller.actor)
+        await forget(tx, crawl_id, caller.actor)

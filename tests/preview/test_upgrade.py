@@ -17,7 +17,8 @@ A_SITE = """
         at::date
     from tenants, (values
         ('/', 'ready', '2026-01-01'), ('/', 'ready', '2026-01-02'),
-        ('/typo', 'failed', '2026-01-03')
+        ('/typo', 'failed', '2026-01-03'),
+        ('/help/', 'ready', '2025-01-01'), ('/help', 'ready', '2025-01-02')
     ) crawl (path, status, at);
     insert into crawl_visits (crawl_id, tenant_id, url, is_sitemap, depth, position, outcome)
     select id, tenant_id, url || path, false, 0, 0, 'read'
@@ -49,8 +50,8 @@ async def test_what_was_deleted_or_replaced_before_the_upgrade_is_withheld(postg
     repeats = await sql.fetchval("select array_agg(repeats order by created_at) from crawls")
     await sql.close()
     assert list(map(tuple, pages)) == [
-        ("/", "a.example", ["/"], False),
+        ("/", "a.example", ["/", "/help"], False),
         ("/replaced", None, [], True),
     ]
     assert list(map(tuple, withheld)) == [("/deleted", True), ("/replaced", False)]
-    assert repeats == [False, True, False]
+    assert repeats == [False, True, False, True, False]

@@ -89,13 +89,7 @@ async def _begin(tx: Tx, url: str, max_pages: int, actor: str) -> Crawl:
 
 async def _succeed(tx: Tx, new: Crawl) -> None:
     """Takes over the schedule from the site's earlier crawls, and deletes the oldest of them."""
-    earlier = await tx.all(
-        Crawl,
-        "select * from crawls where tenant_id = current_tenant() and site = $1"
-        " order by created_at desc",
-        new.site,
-    )
-    start = visits.start_of(new)
+    earlier, start = await of_site(tx, new.site), visits.start_of(new)
     repeated = [each.id for each in earlier if each.repeats and visits.start_of(each) == start]
     new.repeats, new.every_days = bool(repeated), earlier[0].every_days if earlier else None
     await tx.execute("update crawls set repeats = false where id = any($1)", repeated)
@@ -118,6 +112,12 @@ async def get(tx: Tx, crawl_id: UUID) -> Crawl:
     if crawl is None:
         raise NotFound("unknown_crawl", "No crawl has this id.")
     return crawl
+
+
+async def of_site(tx: Tx, site: str) -> list[Crawl]:
+    """Newest first."""
+    query = "select * from crawls where tenant_id = current_tenant() and site = $1"
+    return await tx.all(Crawl, f"{query} order by created_at desc", site)
 
 
 async def hold(tx: Tx, crawl_id: UUID) -> Crawl | None:
@@ -159,6 +159,20 @@ async def forget_site(tx: Tx, crawl_id: UUID, actor: str) -> None:
     await tx.execute("delete from crawls where tenant_id = current_tenant() and site = $1", site)
     await pages.remove(tx, site, await pages.urls(tx, site))
     await withheld.restore(tx, site, await withheld.deleted(tx, site))
+
+
+async def forget_start(tx: Tx, crawl_id: UUID, actor: str) -> None:
+    """Deletes the crawls from its start, and the pages to which no other start leads."""
+    await lock(tx)
+    crawl = await get(tx, crawl_id)
+    start, kept = visits.start_of(crawl), await of_site(tx, crawl.site)
+    its_own = [each.id for each in kept if visits.start_of(each) == start]
+    if len(its_own) == len(kept):
+        return await forget_site(tx, crawl_id, actor)
+    await audit.record(tx, actor, "crawl.start_deleted", crawl_id)
+    await tx.execute("delete from crawls where id = any($1)", its_own)
+    await pages.remove(tx, crawl.site, await pages.unlink(tx, crawl.site, start, but=()))
+    return None
 
 
 async def listed(tx: Tx, page: Page) -> tuple[list[Crawl], str | None]:

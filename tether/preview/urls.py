@@ -30,6 +30,18 @@ def normal(url: str) -> str:
     return f"{parsed.scheme}://{parsed.netloc.decode()}{target}{'?' if query else ''}{query}"
 
 
+def without_last_slash(path: str) -> str:
+    """`/help` for `/help/`, with its query. The root stays `/`."""
+    return re.sub(r"^(/[^?]*[^/?])/+(\?|$)", r"\1\2", path)
+
+
+def other_spelling(url: str) -> str:
+    """With a slash at its path's end if it has none, and the reverse. The root has no other."""
+    address, mark, query = url.partition("?")
+    other = address.rstrip("/") if address.endswith("/") else f"{address}/"
+    return normal(f"{other}{mark}{query}")
+
+
 def resolve(link: str, base: str) -> str | None:
     """None for what is malformed, too long, or not on the web, as `mailto:` is."""
     try:

@@ -9,13 +9,14 @@ from models.tables.preview import Crawl, Visit
 from tether.knowledge import pages, withheld
 from tether.plumbing.db import Tx
 from tether.preview.findings import Finding
+from tether.preview.urls import other_spelling, without_last_slash
 
 MAX_QUEUE = 20_000
 WITHHELD = "You deleted or replaced it."
 
 
 def start_of(crawl: Crawl) -> str:
-    return withheld.path_of(crawl.url)
+    return without_last_slash(withheld.path_of(crawl.url))
 
 
 async def enqueue(
@@ -76,6 +77,8 @@ async def record(tx: Tx, crawl: Crawl, visit: Visit, found: Finding, size: int) 
     depth = visit.depth + (outcome != "moved")
     await enqueue(tx, crawl, found.links, depth)
     await enqueue(tx, crawl, found.sitemaps, depth, is_sitemap=True)
+    if visit.url == crawl.url and outcome == "gone":  # A site may know only the other.
+        await enqueue(tx, crawl, [other_spelling(crawl.url)], depth)
 
 
 async def _has_original(tx: Tx, crawl: Crawl, digest: bytes, canonical: str | None) -> bool:
@@ -100,6 +103,23 @@ async def tally(tx: Tx, crawl_id: UUID) -> Counter[str]:
         crawl_id,
     )
     return Counter({record["kind"]: record["count"] for record in records})
+
+
+async def last_to_reach(tx: Tx, crawls: list[Crawl], paths: list[str]) -> dict[str, Crawl]:
+    """By path, for those that any of these crawls found a page at. Give the newest crawl first."""
+    if not paths:
+        return {}
+    records = await tx.records(
+        """
+        select path, min(array_position($1::uuid[], crawl_id)) as place
+        from crawl_visits, regexp_replace(url, '^https?://[^/]*', '') path
+        where crawl_id = any($1) and outcome in ('read', 'withheld') and path = any($2)
+        group by path
+        """,
+        [crawl.id for crawl in crawls],
+        paths,
+    )
+    return {path: crawls[place - 1] for path, place in records}
 
 
 async def with_outcome(tx: Tx, crawl: Crawl, *outcomes: str) -> list[Visit]:

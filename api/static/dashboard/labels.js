@@ -135,6 +135,7 @@ export const auditEvent = labels(() => ({
   "conversation.erased": [t("Conversation erased")],
   "crawl.started": [t("Reading of a site begun")],
   "crawl.deleted": [t("Site forgotten")],
+  "crawl.start_deleted": [t("Part of a site forgotten")],
   "credential.stored": [t("Credential stored")],
   "credential.deleted": [t("Credential deleted")],
   "customer.exported": [t("Customer's data exported")],

@@ -9,18 +9,19 @@ revision = "0025"
 down_revision = "0024"
 
 PATH = "regexp_replace({}, '^https?://[^/]*', '')"
+START = rf"regexp_replace({PATH.format('url')}, '^(/[^?]*[^/?])/+(\?|$)', '\1\2')"
 
 # Nothing says which start led to a page, so each is taken to.
 STARTS = f"""
     update documents d set starts = array(
-        select distinct {PATH.format("url")} from crawls
+        select distinct {START} from crawls
         where tenant_id = d.tenant_id and site = d.site and status <> 'failed'
     ) where site is not null
 """
 REPEATS = f"""
     update crawls set repeats = true where id in (
         select (array_agg(id order by created_at desc))[1] from crawls
-        group by tenant_id, site, {PATH.format("url")}
+        group by tenant_id, site, {START}
         having bool_or(status in ('indexing', 'ready'))
     )
 """

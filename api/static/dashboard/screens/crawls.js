@@ -5,7 +5,7 @@ import { useGet, useList } from "../hooks.js";
 import { html } from "../html.js";
 import { t } from "../i18n.js";
 import { status } from "../labels.js";
-import { Badge, Card, Loaded, When } from "../parts/basics.js";
+import { Badge, Card, Loaded, Note, When } from "../parts/basics.js";
 import { Opens } from "../parts/dialog.js";
 import { Act, Confirm, Field, Form } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
@@ -15,21 +15,33 @@ const INTERVALS = [1, 7, 30, 0];
 
 const isRunning = (crawl) => ["crawling", "indexing"].includes(crawl.status);
 
-const pathOf = (url) => url.replace(/^https?:\/\/[^/]*/, "");
 const readAgain = ({ url, max_pages }, restore = []) => post("preview", { url, max_pages, restore });
 
-function LeftOut({ id, close }) {
-  const entry = (crawl, { url, reason }) => html`<li>
-    <code>${url}</code>
-    <div class="row spread">
-      <small>${reason}</small>
-      ${crawl.deleted.includes(pathOf(url)) &&
-      html`<${Act} class="quiet" label=${t("Restore")} run=${() => readAgain(crawl, [url]).then(close)} />`}
-    </div>
-  </li>`;
+function LeftOut({ id }) {
+  const entry = ({ url, reason }) => html`<li><code>${url}</code><small lang="en">${reason}</small></li>`;
   return html`<${Loaded} from=${useGet(`preview/${id}`)}>
-    ${(crawl) => html`<ul class="entries">${crawl.left_out.map((page) => entry(crawl, page))}</ul>`}
+    ${(crawl) => html`<ul class="entries">${crawl.left_out.map(entry)}</ul>`}
   <//>`;
+}
+
+function Deleted({ site: { deleted, starts }, isBusy, close }) {
+  const restore = ({ path, start }) => readAgain(starts.find((crawl) => crawl.start === start), [path]).then(close);
+  const entry = (page) => html`<li key=${page.path} class="row spread">
+    <code>${readable(page.path)}</code>
+    ${!isBusy && html`<${Act} class="quiet" label=${t("Restore")} run=${() => restore(page)} />`}
+  </li>`;
+  return html`
+    ${isBusy && html`<${Note}>${t("You can restore a page once the site has been read.")}<//>`}
+    <ul class="entries">${deleted.map(entry)}</ul>
+  `;
+}
+
+function readable(path) {
+  try {
+    return decodeURI(path);
+  } catch {
+    return path;
+  }
 }
 
 function Schedule({ crawls }) {
@@ -58,21 +70,19 @@ function Schedule({ crawls }) {
   />`;
 }
 
-/** `crawls` are one site's, newest first. */
-function Site({ crawls }) {
-  const [crawl] = crawls;
-  const starts = new Set(crawls.filter((each) => each.pages.read > 0).map(({ url }) => pathOf(url)));
+/** `crawl` is the newest from the start. */
+function Start({ crawl, isBusy, isAlone }) {
   const { read, queued, skipped, failed } = crawl.pages;
   const expected = Math.min(read + queued, crawl.max_pages);
+  const start = readable(crawl.start);
   return html`<li>
     <div class="row spread">
-      <strong>${crawl.site}</strong>
+      <code>${start}</code>
       <${Badge} of=${status} code=${crawl.status} />
     </div>
     ${isRunning(crawl) &&
     html`<progress aria-label=${status(crawl.status)} value=${read} max=${expected || 1}></progress>`}
-    ${crawl.reason && html`<small class="reason">${crawl.reason}</small>`}
-    ${starts.size > 1 && html`<small>${t("Read from: {addresses}", { addresses: [...starts].join(", ") })}</small>`}
+    ${crawl.reason && html`<small class="reason" lang="en">${crawl.reason}</small>`}
     <div class="row spread">
       <small>
         ${t("Pages read: {n}", { n: read })} · <${When} at=${crawl.created_at} />
@@ -81,35 +91,57 @@ function Site({ crawls }) {
       <div class="row">
         ${skipped + failed > 0 &&
         html`<${Opens} class="quiet" label="${t("Skipped")}: ${skipped + failed}">
-          ${(close) => html`<${LeftOut} id=${crawl.id} close=${close} />`}
+          ${() => html`<${LeftOut} id=${crawl.id} />`}
         <//>`}
-        ${!isRunning(crawl) && starts.size < 2 &&
-        html`<${Act} class="quiet" label=${t("Read now")} run=${() => readAgain(crawl)} />`}
-        <${Confirm} label=${t("Delete")} run=${() => remove(`preview/${crawl.id}`)}>
-          ${t("Every page read from {site} will be forgotten.", crawl)}
+        ${!isBusy && html`<${Act} class="quiet" label=${t("Read now")} run=${() => readAgain(crawl)} />`}
+        ${!isAlone &&
+        html`<${Confirm} label=${t("Remove")} run=${() => remove(`preview/${crawl.id}?only=start`)}>
+          ${t("{start} will not be read again, and the pages that only it leads to will be forgotten.", { start })}
+        <//>`}
+      </div>
+    </div>
+  </li>`;
+}
+
+function Site({ site }) {
+  const { starts, pages, deleted } = site;
+  const isBusy = starts.some((crawl) => crawl.status === "crawling"); // A site has one crawl at a time.
+  return html`<li>
+    <div class="row spread">
+      <span><strong>${site.site}</strong> · ${t("Pages: {n}", { n: number(pages) })}</span>
+      <div class="row">
+        ${deleted.length > 0 &&
+        html`<${Opens} class="quiet" label=${t("Deleted pages: {n}", { n: number(deleted.length) })}>
+          ${(close) => html`<${Deleted} ...${{ site, isBusy, close }} />`}
+        <//>`}
+        <${Confirm} label=${t("Delete the site")} run=${() => remove(`preview/${starts[0].id}`)}>
+          ${t("Every page read from {site} will be forgotten.", site)}
         <//>
       </div>
     </div>
-    <${Schedule} crawls=${crawls} />
+    <${Schedule} crawls=${starts} />
+    <ul class="entries starts">
+      ${starts.map(
+        (crawl) => html`<${Start} key=${crawl.start} crawl=${crawl} isBusy=${isBusy} isAlone=${starts.length === 1} />`,
+      )}
+    </ul>
   </li>`;
 }
 
 export function Crawls() {
-  const crawls = useList("preview", "crawls", { every: (rows) => rows.some(isRunning) && 1 });
+  const every = (rows) => (rows.some(({ starts }) => starts.some(isRunning)) ? 1 : 5);
+  const sites = useList("preview/sites", "sites", { every });
   async function start(data, form) {
     await post("preview", { url: data.get("url").trim(), max_pages: Number(data.get("max_pages")) || null });
     form.reset();
   }
-  const sitesOf = (all) => [...new Set(all.map(({ site }) => site))];
   return html`<${Card} title=${t("Read a site")} about=${t("Read it again whenever it changes.")}>
     <${Form} class="inline" submit=${t("Read")} run=${start}>
       <${Field} label=${t("Address")} name="url" inputmode="url" placeholder="https://shop.example" required />
       <${Field} label=${t("Most pages")} name="max_pages" type="number" min="1" />
     <//>
-    <${Loaded} from=${crawls} empty=${null}>
-      ${(all) => html`<ul class="entries">
-        ${sitesOf(all).map((site) => html`<${Site} key=${site} crawls=${all.filter((each) => each.site === site)} />`)}
-      </ul>`}
+    <${Loaded} from=${sites} empty=${null}>
+      ${(all) => html`<ul class="entries">${all.map((site) => html`<${Site} key=${site.site} site=${site} />`)}</ul>`}
     <//>
   <//>`;
 }
