@@ -13,8 +13,9 @@ from api.context import Shared, Temporal
 from models.contracts.turn import TurnRef
 from models.tables.turns import Turn
 from tether.plumbing import logs, metrics
+from tether.plumbing.errors import TooFast
 from tether.tenancy.callers import Caller
-from tether.turns import intake, overload, store, visitors
+from tether.turns import intake, notices, overload, refusals, store, visitors
 from tether.turns.answer import Answer, as_seen_by
 from tether.turns.intake import ChatRequest, Delivery
 from tether.turns.progress import Event, Progress
@@ -49,14 +50,17 @@ async def chat(
             turn, session_id = await intake.accept(
                 tx, caller, body, settings, delivery=delivery, idempotency_key=idempotency_key
             )
-    except visitors.AddressLimited:
-        async with services.db.tenant(caller.tenant.id) as tx:
-            await visitors.report(tx, "address")
-        raise
+    except TooFast as limit:
+        if isinstance(limit, visitors.AddressLimited):
+            async with services.db.tenant(caller.tenant.id) as tx:
+                await visitors.report(tx, "address")
+        pack = (await services.profiles.current(caller.tenant)).pack
+        raise refusals.with_notice(limit, body.prompt, caller, pack, _language(request)) from None
     except overload.Overloaded:
         metrics.turns.labels("busy").inc()
         pack = (await services.profiles.current(caller.tenant)).pack
-        return _answered(overload.busy(body.prompt, body.session_id, caller, pack), caller)
+        busy = overload.busy(body.prompt, body.session_id, caller, pack, _language(request))
+        return _answered(busy, caller)
     logs.turn_id.set(turn.id)
     if not turn.finished_at:
         await start_turn(
@@ -97,6 +101,11 @@ def _delivery(request: Request) -> Delivery:
     if "respond-async" in request.headers.get("prefer", "").lower():
         return "async"
     return "stream" if streams.is_wanted(request) else "wait"
+
+
+def _language(request: Request) -> str:
+    """Of the page that sent a message, for one that has no language of its own."""
+    return notices.spoken(request.headers.get("accept-language", "")[:2].lower())
 
 
 def _answered(answer: dict[str, Any], caller: Caller) -> Response:

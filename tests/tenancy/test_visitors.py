@@ -62,6 +62,9 @@ async def test_an_address_is_limited_across_sessions_and_api_processes(limited, 
     assert last["meta"]["outcome"] == "greeting"
     assert {refusal(response) for response in responses} == {(429, "rate_limited")}
     assert (await today(tenant))["refused_by_address"] == 8
+    refused = await pages[0].send("Сколько стоит доставка?")
+    wait = refused.headers["retry-after"]
+    assert refused.json()["notice"].endswith(f"Повторите через {wait} сек.")
     assert await told(tenant, "visitors.limited") == [{"by": "address"}]
     ok(await tenant.delete("/v1/webhook"))
     await tenant.customer(key="publishable").chat("Hello")

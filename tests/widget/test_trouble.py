@@ -148,8 +148,25 @@ async def test_it_works_where_storage_is_blocked(site):
     await expect(chat.answers).to_have_text([DEFAULT_ANSWER])
 
 
-async def test_an_address_that_has_had_its_day_is_told_so_in_the_pages_language(site, tenant):
-    ok(await tenant.patch("/v1/tenant", json={"limits": {"address_turns_per_day": 0}}))
+async def test_a_limited_message_is_told_how_long_in_its_language_and_keeps_its_place(site, tenant):
+    async def limit(**limits):
+        ok(await tenant.patch("/v1/tenant", json={"limits": limits}))
+
+    await limit(address_turns_per_day=1)
     chat = await site.visit(language="ru")
-    await chat.say()
-    await expect(chat.thread.get_by_role("alert")).to_contain_text("напишите завтра")
+    alerts = chat.thread.get_by_role("alert")
+    await chat.page.clock.install()
+    said = [QUESTION, "რა ღირს მიტანა?", "1042", "And order 1043?"]
+    for text in said[:3]:
+        await chat.say(text)
+    await expect(alerts).to_contain_text(["მოგვწერეთ 24 საათში.", "напишите через 24 ч."])
+
+    await limit(address_turns_per_day=9)
+    await chat.say(said[3])
+    await expect(chat.answers).to_have_count(2)
+    in_order = [said[0], DEFAULT_ANSWER, *said[1:], DEFAULT_ANSWER]
+    await expect(chat.thread.locator(".bubble")).to_have_text(in_order)
+    await chat.page.reload()
+    await expect(chat.thread.locator(".bubble")).to_have_text(in_order)
+    await chat.page.clock.fast_forward("24:00:01")
+    await expect(alerts).to_have_text(["Не отправлено."] * 2)

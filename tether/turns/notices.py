@@ -52,6 +52,22 @@ BUSY = Notice(
     ka="ასისტენტი ამჟამად დაკავებულია. გთხოვთ, ცოტა ხანში სცადოთ.",
     ru="Ассистент сейчас занят. Пожалуйста, повторите чуть позже.",
 )
+TOO_FAST = Notice(
+    en="Too many messages at once. Try again {when}.",
+    ka="ძალიან ბევრი შეტყობინებაა. ხელახლა სცადეთ {when}.",
+    ru="Слишком много сообщений подряд. Повторите {when}.",
+)
+DAILY_LIMIT = Notice(
+    en="Too many messages have come from your network today. Sign in, or write again {when}.",
+    ka="თქვენი ქსელიდან დღეს ძალიან ბევრი შეტყობინება მოვიდა. გაიარეთ ავტორიზაცია ან მოგვწერეთ"
+    " {when}.",
+    ru="Сегодня из вашей сети пришло слишком много сообщений. Войдите в аккаунт или напишите"
+    " {when}.",
+)
+# The units are short, so that they agree with any number.
+IN_SECONDS = Notice(en="in {n} sec", ka="{n} წამში", ru="через {n} сек")
+IN_MINUTES = Notice(en="in {n} min", ka="{n} წუთში", ru="через {n} мин")
+IN_HOURS = Notice(en="in {n} h", ka="{n} საათში", ru="через {n} ч")
 NO_ANSWER = Notice(
     en="I could not answer that. Try putting it another way, or ask for a person.",
     ka="ამაზე პასუხი ვერ გაგეცით. სცადეთ სხვანაირად მკითხოთ, ან მოითხოვეთ ოპერატორი.",

@@ -25,16 +25,17 @@ async def admit_address(tx: Tx, caller: Caller, conversation: Conversation) -> N
     if not (caller.is_a_visitor and caller.key_kind == "publishable" and caller.address):
         return
     limits, subject = limits_of(caller.tenant), f"visitors:{caller.address}"
+    # The day is tested first, since its wait is the longer. A conversation that was taken over
+    # is free of it: that costs nothing, and a person has chosen to listen.
+    if not conversation.taken_over:
+        most = limits.address_turns_per_day
+        if wait := await rates.count(tx, f"daily {subject}", most, timedelta(days=1)):
+            message = f"Visitors at one address may send {most} a day. Sign in, or wait {wait} s."
+            raise AddressLimited("daily_limit", message, wait)
     most = limits.address_turns_per_minute
     if wait := await rates.count(tx, subject, most, rates.MINUTE):
         message = f"Visitors at one address may send {most} a minute. Try again in {wait} s."
         raise AddressLimited("rate_limited", message, wait)
-    if conversation.taken_over:
-        return  # It costs nothing, and a person has chosen to listen.
-    most = limits.address_turns_per_day
-    if wait := await rates.count(tx, f"daily {subject}", most, timedelta(days=1)):
-        message = f"Visitors at one address may send {most} a day. Sign in, or wait {wait} s."
-        raise AddressLimited("daily_limit", message, wait)
 
 
 async def count_turn(tx: Tx, turn: OpenTurn, limits: Limits) -> Meter | None:

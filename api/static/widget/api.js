@@ -16,10 +16,14 @@ export class Refused extends Error {
   /** The reason, as a key of the widget's words. */
   get problem() {
     if (["token_expired", "invalid_token"].includes(this.body.error)) return "signedOut";
-    if (this.body.error === "daily_limit") return "dailyLimit";
     if (this.body.error === "unknown_attachment") return "fileGone";
     if (this.body.error === "too_many_attachments") return "tooManyFiles";
     return { 409: "changed", 413: "tooLong", 429: "tooFast", 503: "busy" }[this.status] ?? "refused";
+  }
+
+  /** Tether's own words for it, if it has any: they are in the language of the message. */
+  get notice() {
+    return this.body.notice ?? this.body.text;
   }
 }
 

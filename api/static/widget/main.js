@@ -62,6 +62,8 @@ class Widget {
 
   close = () => this.#show(false);
 
+  #words = () => wordsFor(this.#options.language, document.documentElement.lang, navigator.language);
+
   async ask(text) {
     await this.#identified.promise;
     this.open();
@@ -98,7 +100,7 @@ class Widget {
 
   #begin = () => {
     this.#person?.end();
-    this.#person = new Person(this.#tether, this.#options.key, this.#identity, this.#draw);
+    this.#person = new Person(this.#tether, this.#options.key, this.#identity, this.#draw, this.#words);
     this.#person.resume();
     this.#person.attend(this.#isOpen);
   };
@@ -143,7 +145,7 @@ class Widget {
       html`<${Messenger}
         person=${this.#person}
         options=${this.#options}
-        words=${wordsFor(this.#options.language, document.documentElement.lang, navigator.language)}
+        words=${this.#words()}
         summons=${this.#summons}
         onOpen=${this.#launch}
         onClose=${this.#dismiss}

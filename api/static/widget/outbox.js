@@ -12,6 +12,7 @@ export class Outbox {
   constructor(person) {
     this.#person = person;
     for (const message of this.messages) {
+      if (message.refusal) this.#drawWhenOver(message.refusal);
       if (!message.problem && Date.now() - message.at > STALE_MS) {
         person.memory.setUnsent(message.key, { ...message, problem: "unsent" });
       }
@@ -34,7 +35,7 @@ export class Outbox {
   }
 
   retry(message) {
-    this.#update(message, { problem: null, at: this.#now });
+    this.#update(message, { problem: null, refusal: null, at: this.#now });
     this.flush();
   }
 
@@ -87,7 +88,7 @@ export class Outbox {
     const events = person.api.events("chat", {
       session,
       body: { prompt: message.text, session_id: session, attachments: message.attachments?.map(({ id }) => id) },
-      headers: { "Idempotency-Key": message.key },
+      headers: { "Idempotency-Key": message.key, "Accept-Language": person.words().language },
     });
     try {
       const { value: turn } = await events.next();
@@ -96,9 +97,23 @@ export class Outbox {
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       const isErased = error.body.error === "session_not_yours";
-      this.#update(message, { request: null, problem: isErased ? null : error.problem });
+      this.#update(message, { request: null, ...(!isErased && this.#refused(message, error)) });
       if (isErased) person.erased(session);
     }
+  }
+
+  /** Why, until when, and what came before it, so that it keeps its place in the thread. */
+  #refused({ session }, { problem, notice, body }) {
+    const { sessionId, isLoading, lastNumber, turns } = this.#person.conversation;
+    const after = sessionId === session && !isLoading ? { number: lastNumber, turns: [...turns.keys()] } : null;
+    const until = body.retry_after && Date.now() + body.retry_after * 1000;
+    const refusal = { notice, until, after };
+    this.#drawWhenOver(refusal);
+    return { problem, refusal };
+  }
+
+  #drawWhenOver({ until }) {
+    if (until > Date.now()) setTimeout(this.#person.changed, until - Date.now() + 50);
   }
 
   /** Unless another tab has delivered it meanwhile. */

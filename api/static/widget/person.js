@@ -15,7 +15,8 @@ export class Person {
   isListing = false;
   isReachable = true;
 
-  constructor(tether, key, identity, onChange) {
+  constructor(tether, key, identity, onChange, words) {
+    this.words = words;
     this.isCustomer = identity.owner !== VISITOR;
     this.wasSignedOut = identity.hasLapsed;
     this.memory = new Memory(key, identity.owner);

@@ -12,15 +12,16 @@ export function timeline({ person, sessionId, messages, turns, facts, isWithStaf
     if (unplaced.delete(message.turn_id)) addReply(turns.get(message.turn_id));
   }
   for (const turn of unplaced.values()) {
-    entries.push({ key: `${turn.id}:prompt`, role: "user", ...turn.asked });
+    entries.push({ key: `${turn.id}:prompt`, role: "user", turn_id: turn.id, ...turn.asked });
     addReply(turn);
   }
   // A turn that goes on after an action has no message to follow it from, and arrives whole.
   if (facts.open_turns?.length && !turns.size) addReply({ id: "continuation", draft: "" });
   for (const unsent of person.outbox.of(sessionId)) {
-    if (!hasArrived(unsent, messages)) {
-      entries.push({ key: unsent.key, role: "user", text: unsent.text, attachments: unsent.attachments, unsent });
-    }
+    if (hasArrived(unsent, messages)) continue;
+    const { key, text, attachments, problem } = unsent;
+    const next = problem ? entries.findIndex((entry) => cameAfter(entry, unsent)) : -1;
+    entries.splice(next < 0 ? entries.length : next, 0, { key, role: "user", text, attachments, unsent });
   }
   return entries;
 }
@@ -32,9 +33,17 @@ export function lastShown(entries) {
 }
 
 function reply({ id, status, draft, answer }) {
-  const entry = { key: id, role: "assistant" };
+  const entry = { key: id, role: "assistant", turn_id: id };
   if (!answer) return { ...entry, status, draft };
   return { ...entry, blocks: answer.blocks, ...answer.meta };
+}
+
+/** The browser's clock may be wrong, so it decides only for a message whose place was not noted. */
+function cameAfter({ unsent, number, turn_id, created_at }, { refusal, at }) {
+  const after = refusal?.after;
+  if (unsent) return false;
+  if (!after) return Date.parse(created_at) > at;
+  return !(number <= after.number || after.turns.includes(turn_id));
 }
 
 /** The transcript can show a message before the request that sent it is answered. */

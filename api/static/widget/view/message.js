@@ -47,7 +47,7 @@ function Prompt({ entry: { id, text, attachments, unsent }, person, conversation
       <${Icon} name="clock" />${person.isReachable ? words.sending : words.waiting}
     </p>`}
     ${unsent?.problem &&
-    html`<p class="aside problem" role="alert">${words[unsent.problem]}</p>
+    html`<${Text} class="aside problem" role="alert" text=${whyUnsent(unsent, words)} />
       <div class="chips" onClick=${keepFocus}>
         <button class="chip" onClick=${() => person.edit(unsent)}>${words.edit}</button>
         ${!HOPELESS.includes(unsent.problem) &&
@@ -56,6 +56,11 @@ function Prompt({ entry: { id, text, attachments, unsent }, person, conversation
         </button>`}
       </div>`}
   `;
+}
+
+function whyUnsent({ problem, refusal }, words) {
+  const hasWaited = refusal?.until <= Date.now();
+  return hasWaited ? words.unsent : (refusal?.notice ?? words[problem]);
 }
 
 function Draft({ entry: { status, draft }, words }) {
