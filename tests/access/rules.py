@@ -82,7 +82,7 @@ _ROUTES = [
         GET /v1/events, GET /v1/insights/spend, GET POST /v1/keys,
         GET POST /v1/knowledge, POST /v1/knowledge/search, GET /v1/ledger, GET POST /v1/preview,
         POST /v1/route, POST /v1/signing-secret/rotate, POST /v1/staff, GET PATCH /v1/tenant,
-        POST /v1/tools/try, PUT DELETE /v1/opening-hours,
+        POST /v1/tools/try, PUT DELETE /v1/opening-hours, GET /v1/preview/sites,
         GET PUT /v1/tools, POST /v1/tools/import/mcp, POST /v1/tools/import/openapi,
         GET /v1/usage, GET PUT DELETE /v1/webhook, POST /v1/webhook/test
         """,

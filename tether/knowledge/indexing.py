@@ -8,7 +8,16 @@ from uuid import UUID
 
 from models.contracts.knowledge import Due
 from models.tables.knowledge import Document
-from tether.knowledge import cutting, documents, library, originals, postings, questions, vectors
+from tether.knowledge import (
+    cutting,
+    documents,
+    library,
+    originals,
+    pages,
+    postings,
+    questions,
+    vectors,
+)
 from tether.knowledge.vectors import Vector
 from tether.plumbing.db import Database, Tx
 from tether.plumbing.settings import MB
@@ -225,7 +234,8 @@ async def publish(db: Database, due: Due) -> None:
             update documents d set status = 'ready', serving_version = version, chunks = $2,
                 title = u.found_title, question = $3, warnings = u.warnings,
                 written = u.filename is null and site is null,
-                url = case when site is null then u.url else d.url end
+                url = case when site is null then u.url else d.url end,
+                starts = case when site is null then '{}' else starts end
             from uploads u where d.id = $1 and u.document_id = $1
             """,
             document.id,
@@ -237,6 +247,7 @@ async def publish(db: Database, due: Due) -> None:
 async def fail(db: Database, due: Due, reason: str) -> None:
     """Drops the new version, and leaves the old one serving."""
     async with db.tenant(due.tenant_id) as tx:
+        await library.lock(tx)
         if document := await _hold(tx, due):
             await tx.execute(
                 """
@@ -248,6 +259,7 @@ async def fail(db: Database, due: Due, reason: str) -> None:
                 document.id,
                 reason,
             )
+            await pages.give_back(tx, document.id)
 
 
 async def _hold(tx: Tx, due: Due) -> Document | None:

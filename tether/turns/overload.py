@@ -41,10 +41,12 @@ async def require_room(tx: Tx, turn: Turn, limits: Limits, settings: Settings) -
         raise Overloaded
 
 
-def busy(prompt: str, session_id: str | None, caller: Caller, pack: Pack) -> dict[str, Any]:
+def busy(
+    prompt: str, session_id: str | None, caller: Caller, pack: Pack, usual: str
+) -> dict[str, Any]:
     """The answer to a message that there was no room for. Nothing is stored of it."""
     owner = caller.owner.kind if caller.owner else "visitor"
-    language = languages(prompt, Situation(owner), pack)
+    language = languages(prompt, Situation(owner, language=usual), pack)
     text = notices.BUSY.say(language.reply)
     meta = Meta(
         outcome="busy",
