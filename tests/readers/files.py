@@ -13,6 +13,7 @@ TO_UNICODE = (
 )
 SIMPLE_FONTS = (
     b"/H<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    b"/B<</Type/Font/Subtype/Type1/BaseFont/Helvetica-Bold>>"
     b"/G<</Type/Font/Subtype/TrueType/BaseFont/ABCDEF+AcadNusx/Encoding/WinAnsiEncoding>>"
 )
 IMAGE = b"q 100 0 0 100 0 0 cm /Scan Do Q"
@@ -25,7 +26,7 @@ def writing(*lines):
 
 
 def put(x, y, text, size=10, font="H", before=""):
-    """Instructions for words at one place, in Helvetica or, as font G, in AcadNusx."""
+    """Instructions for words at one place, in Helvetica: bold as font B. Font G is AcadNusx."""
     return f"q {before} BT /{font} {size} Tf {x} {y} Td ({text}) Tj ET Q ".encode()
 
 

@@ -42,6 +42,69 @@ def test_a_table_keeps_its_names_past_empty_cells_and_onto_the_next_page(is_rule
     ]
 
 
+SERVICES = [
+    [["Church", "decoration with", "white lilies"], ["300"], ["700"]],
+    [["Car"], ["80"], ["120"]],
+    [["Table centrepiece,", "per table"], ["35"], ["60"]],
+    [["Arch"], ["15"], ["on request,", "in summer"]],
+]
+
+
+def wrapped(*, drop, padding, is_ruled):
+    """`drop` places a short cell in its row: 0 at the top, 1 at the foot."""
+    page, top = b"", 700
+    for row in [[["Service"], ["Small"], ["Large"]], *SERVICES]:
+        height = max(map(len, row))
+        for x, cell in enumerate(row):
+            for n, text in enumerate(cell):
+                y = top - 12 * (n + drop * (height - len(cell)))
+                page += put(75 + 110 * x, y, text, font="B" if top == 700 else "H")
+        top -= 12 * height + padding
+        page += b"70 %d 330 0.5 re f " % (top + 8 + padding / 2) * is_ruled
+    return found(pdf(page))
+
+
+@pytest.mark.parametrize("drop", [0, 0.5, 1])
+@pytest.mark.parametrize(("padding", "is_ruled"), [(8, True), (8, False), (2, True)])
+def test_a_cell_of_several_lines_stays_whole(drop, padding, is_ruled):
+    table = wrapped(drop=drop, padding=padding, is_ruled=is_ruled)
+    assert table.text.split("\n\n") == [
+        "Service: {} | Small: {} | Large: {}".format(*map(" ".join, row)) for row in SERVICES
+    ]
+    assert not table.warnings
+
+
+def test_the_order_of_drawing_parts_close_rows_whose_cells_begin_level():
+    close, spaced = (wrapped(drop=0, padding=padding, is_ruled=False) for padding in (0, 8))
+    assert close == spaced
+
+
+@pytest.mark.parametrize("drop", [0.5, 1])
+def test_rows_that_nothing_parts_are_owned_up_to(drop):
+    [warning] = wrapped(drop=drop, padding=0, is_ruled=False).warnings
+    assert "the row above or the row below" in warning
+
+
+def test_close_rows_are_not_taken_for_one():
+    page = b"".join(
+        put(75 + 80 * x, 685 - 12 * y, text)
+        for y, row in enumerate(FEES)
+        for x, text in enumerate(row)
+    )
+    assert (found(pdf(page)).text.split("\n\n"), found(pdf(page)).warnings) == (ROWS, ())
+
+
+def test_a_name_between_two_header_rows_names_its_column():
+    header = put(75, 694, "Town") + put(165, 703, "Weekday delivery") + put(155, 685, "Van")
+    rows = cells([[], ["Gori", "5", "8"], ["Poti", "6", "9"]])
+    text = found(pdf(header + put(235, 685, "Car") + rows)).text
+    assert text.startswith("Town: Gori | Weekday delivery, Van: 5 | Weekday delivery, Car: 8")
+
+
+def test_a_title_that_is_drawn_last_is_read_first():
+    assert found(pdf(cells(FEES) + put(70, 730, "Fees", 20))).text.split("\n\n") == ["Fees", *ROWS]
+
+
 SEEN = {
     "$24.50 a day": put(70, 700, "$24") + put(86.7, 704, "50", 6) + put(97, 700, "a day"),
     "30 GEL [2]": put(70, 700, "30") + put(81.2, 704, "2", 6) + put(88, 700, "GEL"),

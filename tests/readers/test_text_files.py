@@ -137,6 +137,12 @@ def test_titles_above_the_header_are_kept_apart():
         ("To,Fee\nGori,4\n\nItem,Price\nTea,5", "To: Gori | Fee: 4\n\nItem: Tea | Price: 5"),
         ("To,Fee,Days\n,$,-\nGori,4,1", "To: Gori | Fee, $: 4 | Days: 1"),
         ("Trip,,Cost,\nA,B,C,D\nx,y,1,2", "Trip, A: x | Trip, B: y | Cost, C: 1 | Cost, D: 2"),
+        (",Fee,\nTo,S,L\nGori,1,2", "To: Gori | Fee, S: 1 | Fee, L: 2"),
+        ("To,Van,Van\nTo,S,L\nGori,1,2", "To: Gori | Van, S: 1 | Van, L: 2"),
+        (
+            ",Van,,Car,\nTo,S,M,L,XL\nGori,1,2,3,4",
+            "To: Gori | Van, S: 1 | Van, M: 2 | Car, L: 3 | Car, XL: 4",
+        ),
         ("Cities\nTbilisi\nBatumi", "Cities\n\nTbilisi\n\nBatumi"),
         ('Item,Size\nScreen,27"', 'Item: Screen | Size: 27"'),
     ],

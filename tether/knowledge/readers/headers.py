@@ -8,8 +8,10 @@ from statistics import median_high
 from tether.knowledge.readers.cells import Cell, Row, at, filled, width
 
 MAX_NAME_CHARACTERS = 120
+MAX_GROUP_CHARACTERS = 30
 MAX_HEADER_ROWS = 4
 NUMBER = re.compile(r"[-+]?\d+(?:[.,: ]\d+)*")
+FIGURE = re.compile(r"[-+$€₾₽£ ]{0,2}\d")  # How a price or a measure begins.
 YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(r"\D{1,6}")
 COLUMN_WORD = re.compile(
@@ -34,9 +36,11 @@ def find(rows: list[Row], *, headed: bool, continues: bool) -> range:
         return range(0)
     usual = median_high(map(width, wide))
     top = rows.index(next(row for row in wide if is_marked(row) or width(row) >= usual))
-    if top and _groups(rows[top - 1], rows[top]) and _names_columns(rows[top:], headed):
-        top -= 1
     end = top + 1
+    if top and _names_groups(rows[top - 1], rows[top:]):
+        top -= 1
+    elif top and _groups(rows[top - 1], rows[top]) and _names_columns(rows[top:], headed):
+        top, end = top - 1, top
     while end - top < MAX_HEADER_ROWS and end + 1 < len(rows) and _goes_on(rows, end):
         end += 1
     if any(cell.more for row in rows[top:end] for cell in row):
@@ -95,12 +99,31 @@ def _groups(upper: Row, lower: Row) -> bool:
     if upper[0] and not at(upper, 1) and len(filled(upper)) > 1 and all(lower[: width(upper) + 1]):
         return width(upper) < width(lower) and not any(NUMBER.search(c.text) for c in upper)
     return any(
-        (above is at(upper, column - 1) and bool(above))
+        _is_merged(above, at(upper, column - 1))
         or (not above and any(upper[1:column]) and (repeats or not lower[0]))
         for column in range(1, len(lower))
         for above in [at(upper, column)]
         if lower[column] and lower[column - 1] and lower[column] is not lower[column - 1]
     )
+
+
+def _is_merged(cell: Cell, before: Cell) -> bool:
+    """Some programs save a merged cell's words in each of its columns."""
+    return bool(cell) and (cell is before or (cell.text == before.text and _is_a_name(cell)))
+
+
+def _is_a_name(cell: Cell) -> bool:
+    return 0 < len(cell.text) <= MAX_GROUP_CHARACTERS and not NUMBER.search(cell.text)
+
+
+def _names_groups(upper: Row, rows: list[Row]) -> bool:
+    """Whether names stand over a header's later columns, each over the first of several."""
+    starts = [column for column, cell in enumerate(upper) if cell]
+    if upper[0] or not all(rows[0][: width(rows[0])]) or not all(map(_is_a_name, filled(upper))):
+        return False
+    names_votes, data_votes = _votes(rows)
+    are_wide = all(end - start > 1 for start, end in pairwise([*starts, width(rows[0])]))
+    return are_wide and names_votes > 0 == data_votes
 
 
 def _names_columns(rows: list[Row], headed: bool) -> bool:

@@ -2,8 +2,7 @@
 
 from itertools import pairwise
 
-from tether.knowledge.readers.pdf.lines import Phrase, phrases
-from tether.knowledge.readers.pdf.tables import MAX_LEADING
+from tether.knowledge.readers.pdf.lines import MAX_LEADING, Phrase, phrases
 from tether.knowledge.readers.pdf.words import Word
 
 MAX_LABEL_WORDS = 6

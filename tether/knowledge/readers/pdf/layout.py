@@ -1,12 +1,12 @@
 """Writes pages as paragraphs and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tether.knowledge.readers.cells import Row
-from tether.knowledge.readers.pdf import forms, tables
-from tether.knowledge.readers.pdf.lines import Line, lines, mended
+from tether.knowledge.readers.pdf import forms, tables, wrapping
+from tether.knowledge.readers.pdf.lines import Line, mended
 from tether.knowledge.readers.pdf.page import Page
-from tether.knowledge.readers.pdf.words import Word
+from tether.knowledge.readers.pdf.words import Box, Word
 from tether.knowledge.readers.table import Table
 from tether.knowledge.readers.text import Text
 
@@ -25,7 +25,7 @@ class Layout:
     def add(self, page: Page) -> None:
         prose: list[Line] = []
         is_first = True
-        for block in _blocks(page):
+        for block in _blocks(page, self._text.warn):
             if isinstance(block, Line):
                 prose.append(block)
                 continue
@@ -52,7 +52,7 @@ class Layout:
         self._lines_since += len(prose)
 
 
-def _blocks(page: Page) -> Iterator[Block]:
+def _blocks(page: Page, warn: Callable[[str], None]) -> Iterator[Block]:
     """A ruled table stands where its first word was drawn."""
     ruled = list(tables.ruled(page.rules, page.words))
     # A table in a frame that is itself a grid keeps its own words.
@@ -60,22 +60,31 @@ def _blocks(page: Page) -> Iterator[Block]:
     owners = {word: index for index, (_, words) in enumerate(ruled) for word in words}
     written: set[int] = set()
     loose: list[Word] = []
-    for word in page.words:
+    for word in _title_first(page.words):
         if (owner := owners.get(word)) is None:
             loose.append(word)
         elif owner not in written:
-            yield from _unruled(loose)
+            yield from _unruled(loose, page.rules, warn)
             yield ruled[owner][0]
             loose = []
             written.add(owner)
-    yield from _unruled(loose)
+    yield from _unruled(loose, page.rules, warn)
 
 
-def _unruled(words: list[Word]) -> Iterator[Block]:
-    found, start = lines(forms.filled_in(words)), 0
+def _title_first(words: list[Word]) -> list[Word]:
+    """The largest words, if they stand over all the rest, may yet be drawn after them."""
+    largest = max((word.size for word in words), default=0)
+    title = [word for word in words if word.size == largest]
+    rest = [word for word in words if word.size != largest]
+    is_over = rest and max(w.baseline for w in title) < min(w.baseline - w.size for w in rest)
+    return title + rest if is_over else words
+
+
+def _unruled(words: list[Word], rules: list[Box], warn: Callable[[str], None]) -> Iterator[Block]:
+    found, start = wrapping.lines_of(forms.filled_in(words), rules), 0
     while start < len(found):
         rows, end = (
-            tables.aligned(found, start) if len(found[start].phrases) > 1 else ([], start + 1)
+            tables.aligned(found, start, warn) if len(found[start].phrases) > 1 else ([], start + 1)
         )
         yield from [rows] if rows else found[start:end]
         start = end

@@ -9,6 +9,7 @@ from tether.knowledge.readers.text import one_line
 from tether.knowledge.readers.typeset import settle
 
 COLUMN_GAP = 0.85  # Of the type's size. A space is a third of it.
+MAX_LEADING = 1.45
 MAX_WRAPPED_LINES = 4
 LIST_MARKER = re.compile(
     r"[^\w\s$€₾₽£]|\(?\d{1,3}(\.\d{1,2})*[.)]|\d+(\.\d+){2,}|\(?\w{1,3}\)|\w\."
@@ -29,6 +30,10 @@ class Phrase:
     def wrap(self, below: "Phrase") -> None:
         self.lines += below.lines
         self.left, self.right = min(self.left, below.left), max(self.right, below.right)
+
+    @property
+    def first(self) -> Word:
+        return self.lines[0][0]
 
     @property
     def text(self) -> str:
@@ -68,11 +73,11 @@ def _follows(word: Word, line: list[Word]) -> bool:
     return gap < COLUMN_GAP * size or bool(is_an_item and word.text[:1].isalpha())
 
 
-def lines(words: list[Word]) -> list[Line]:
+def lines(drawn: list[Phrase]) -> list[Line]:
     """A cell's further lines are drawn before the next cell, which goes back up to its row."""
     found: list[Line] = []
-    for phrase in phrases(words):
-        first = phrase.lines[0][0]
+    for phrase in drawn:
+        first = phrase.first
         for back in range(1, min(MAX_WRAPPED_LINES, len(found)) + 1):
             line = found[-back]
             if phrase.left < line.phrases[-1].right:
@@ -85,9 +90,20 @@ def lines(words: list[Word]) -> list[Line]:
                 break
             if len(line.phrases) > 1:
                 break
-        if not found or found[-1].phrases[-1] is not phrase:
+        if found and found[-1].phrases[-1] is phrase:
+            continue
+        if found and _is_beside_two_rows(found[-1], phrase):
+            found[-1] = Line(first, [*found[-1].phrases, phrase])
+        else:
             found.append(Line(first, [phrase]))
     return found
+
+
+def _is_beside_two_rows(line: Line, following: Phrase) -> bool:
+    """A cell that is centred on two rows is drawn before the upper one, and a little lower."""
+    rise = line.first.baseline - following.first.baseline
+    is_left = len(line.phrases) == 1 and line.phrases[0].right < following.left
+    return is_left and 0 < rise < MAX_LEADING * following.first.size
 
 
 def cell_of(parts: list[Phrase]) -> Cell:

@@ -2,20 +2,23 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 from typing import Any
 
 from tether.knowledge.readers import headers
 from tether.knowledge.readers.cells import Cell, Row
-from tether.knowledge.readers.pdf.lines import Line, Phrase, cell_of, phrases
+from tether.knowledge.readers.pdf.lines import MAX_LEADING, Line, Phrase, cell_of, phrases
 from tether.knowledge.readers.pdf.words import Box, Word
 from tether.knowledge.readers.table import MAX_COLUMNS
 
 TOLERANCE = 3  # Points by which lines may miss each other.
 MAX_CROSSINGS = 6_000
 MAX_ROW_GAP = 3.5  # Of the type's size.
-MAX_LEADING = 1.45
+UNCLEAR_ROWS = (
+    "A table has lines in its first column that could belong to the row above or the row below,"
+    " so a value may be quoted under part of a name. Put rules or more space between its rows."
+)
 
 Span = tuple[float, float]
 
@@ -88,7 +91,7 @@ def _is_many_cells(parts: list[Phrase]) -> bool:
     return sum(bool(headers.NUMBER.fullmatch(part.text)) for part in parts) > 1
 
 
-def aligned(lines: list[Line], start: int) -> tuple[list[Row], int]:
+def aligned(lines: list[Line], start: int, warn: Callable[[str], None]) -> tuple[list[Row], int]:
     """The rows of the table that begins at this line, if one does, and where they end."""
     end = start + 1
     while end < len(lines) and _goes_on(lines, start, end):
@@ -110,7 +113,17 @@ def aligned(lines: list[Line], start: int) -> tuple[list[Row], int]:
                 above += below
         else:
             rows.append(row)
+    if any(_is_unclear(upper, lower, columns) for upper, lower in pairwise(block)):
+        warn(UNCLEAR_ROWS)
     return list(map(_cells, rows)), end
+
+
+def _is_unclear(above: Line, line: Line, columns: list[Span]) -> bool:
+    """Whether one of them is alone in the first column, and as close as a cell's next line."""
+    return line.is_close_under(above, MAX_LEADING) and any(
+        len(each.phrases) == 1 and each.phrases[0].right < columns[1][0] and not each.first.bold
+        for each in (above, line)
+    )
 
 
 def _goes_on(lines: list[Line], start: int, index: int) -> bool:
@@ -123,8 +136,12 @@ def _goes_on(lines: list[Line], start: int, index: int) -> bool:
     [phrase], second = line.phrases, lines[start].phrases[1]
     if phrase.left > lines[start].phrases[0].right:
         return True
-    is_inside = index + 1 < len(lines) and len(lines[index + 1].phrases) > 1
-    return is_inside and phrase.right < second.left and line.first.bold == above.first.bold
+    below = next((each for each in lines[index + 1 : index + 3] if len(each.phrases) > 1), None)
+    if not below or phrase.right >= second.left:
+        return False
+    if below is not lines[index + 1] and not line.is_close_under(above, MAX_LEADING):
+        return False
+    return line.first.bold == above.first.bold or not (line.first.bold or below.first.bold)
 
 
 def _columns(rows: list[list[Phrase]]) -> list[Span]:
@@ -138,7 +155,8 @@ def _columns(rows: list[list[Phrase]]) -> list[Span]:
     if len(fullest) > 1 and all(a[1] < b[0] for a, b in pairwise(by_order)):
         columns = by_order
     straddling = 0
-    for phrase in (phrase for row in rows for phrase in row):
+    # The narrow ones first, or a name over several columns would widen one of them.
+    for phrase in sorted(chain(*rows), key=lambda phrase: phrase.right - phrase.left):
         match _overlaps(phrase, columns):
             case []:
                 columns = sorted([*columns, (phrase.left, phrase.right)])
@@ -170,7 +188,8 @@ def _is_wrapped(row: list[list[Phrase]], above: list[list[Phrase]]) -> bool:
     texts = [part.text for cell in row for part in cell]
     is_under = all(over for cell, over in zip(row, above, strict=True) if cell)
     is_words = not any(headers.NUMBER.match(text) for text in texts)
-    return is_under and is_words and not row[0]
+    is_a_group = any(one and one == other for one, other in pairwise(above))
+    return is_under and is_words and not (row[0] or is_a_group)
 
 
 def _cells(row: list[list[Phrase]]) -> Row:
