@@ -89,6 +89,16 @@ def test_a_mail_is_its_subject_and_body_and_names_its_attachments(charset, cte):
     assert "fees.pdf" in mail.warnings[0]
 
 
+@pytest.mark.parametrize("cte", ["8bit", "base64", "quoted-printable"])
+@pytest.mark.parametrize("charset", ["utf-8", "koi8-r"])
+def test_a_mail_that_an_editor_saved_as_utf16_is_read(charset, cte):
+    message = EmailMessage()
+    message["Subject"] = "Цены"
+    message.set_content("Чай стоит 7", charset=charset, cte=cte)
+    mail = found(bytes(message).decode(charset).encode("utf-16"), "a.eml")
+    assert (mail.title, mail.text) == ("Цены", "Чай стоит 7")
+
+
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \t\n", b"  \r\n"])
 def test_a_mail_reads_the_same_whatever_became_of_its_line_ends(line_end):
     message, text = EmailMessage(), "მიწოდება თბილისში 5 ლარი ღირს, ბათუმში კი 9."

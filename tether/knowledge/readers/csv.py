@@ -24,7 +24,7 @@ def read_csv(stream: TextIO) -> Read:
     for row in _rows(_lines(stream)):
         table.add(row_of(row))
     table.flush()
-    return text.titled(None)
+    return text.titled(table.title)
 
 
 def _lines(stream: TextIO) -> Iterator[str]:

@@ -40,16 +40,20 @@ def read_xlsx(content: bytes) -> Text:
             name.startswith(("xl/drawings/drawing", "xl/comments")) for name in archive.namelist()
         ):
             text.warn("Pictures, charts, text boxes and comments were not read.")
+        titles: set[str | None] = set()
         for sheet in sheets:
             table = Table(text.add, text.warn, headed=True)
-            is_named = len(sheets) == 1
+            is_named, before = len(sheets) == 1, len(text.encoded)
             for row in _Sheet(sheet, archive, text).rows():
                 if not is_named and any(row):
                     text.add(f"## {sheet.title}")
                     is_named = True
                 table.add(row)
             table.flush()
-    return text.finish(None)
+            if len(text.encoded) > before:
+                titles.add(table.title)
+    # One sheet's title would misname the others.
+    return text.finish(titles.pop() if len(titles) == 1 else None)
 
 
 class _Sheet:
