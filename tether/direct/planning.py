@@ -92,7 +92,7 @@ class Planner:
             ) and not options.has_identifier
             if call.is_search and is_plausible and isinstance(use := self._run(call), Use):
                 return use
-        return self._offer(options)
+        return _row_of_figures(options) or self._offer(options)
 
     @property
     def is_thanks(self) -> bool:
@@ -215,6 +215,15 @@ def _sure_quote(options: Options) -> Quote | None:
     if best.fit >= SURE and _leads(best, others):
         return Quote([best.section])
     return _whole_document(best.section, options)
+
+
+def _row_of_figures(options: Options) -> Quote | None:
+    """A row answers "how much?" about the thing that it names, though it calls nothing a price."""
+    things = [term for term in options.terms if not term.senses & subjects.PRICE]
+    if not 0 < len(things) < len(options.terms):
+        return None
+    quote = _sure_quote(replace(options, terms=things))
+    return quote if quote and all(subjects.has_figures(each) for each in quote.sections) else None
 
 
 def _whole_document(best: Section, options: Options) -> Quote | None:

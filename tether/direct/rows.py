@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
 
 from tether.direct.planning import MOST_TERMS
 from tether.direct.subjects import INFLECTED, SPELLED, Term, terms_of, words_of
@@ -12,8 +13,22 @@ from tether.knowledge.sections import Section
 from tether.routing.message import Message
 
 BETWEEN_CELLS = " | "
+LONGEST_SUBHEADING = 60
 
 Sign = tuple[Term, str]  # A term that a row holds, and how.
+
+
+@dataclass(frozen=True)
+class Run:
+    """Rows that follow one another, and what stands over them."""
+
+    prose: list[str]  # It always stays: it may say that prices are without tax.
+    subheading: list[str]  # With any prose under it.
+    rows: list[str]
+
+    def only(self, meant: Sequence[str]) -> "Run":
+        rows = [row for row in self.rows if row in meant]
+        return Run(self.prose, self.subheading if rows else [], rows)
 
 
 def narrowed(sections: Sequence[Section], message: Message) -> list[Section]:
@@ -27,7 +42,9 @@ def narrowed(sections: Sequence[Section], message: Message) -> list[Section]:
         rows = [row for part in parts for row in _rows(part)]
         if meant := _meant(rows, said, parts[0]):
             home = next(part for part in parts if meant[0] in _rows(part))
-            replaced |= {part: _with(part, meant if part is home else []) for part in parts}
+            for part in parts:
+                replaced[part] = _with(part, [run.only([]) for run in _runs(part)])
+            replaced[home] = _with(home, _gathered(home, parts, meant))
     return [kept for section in sections if (kept := replaced.get(section, section))]
 
 
@@ -38,26 +55,57 @@ def _terms_of(message: Message) -> list[Term]:
     return [*terms_of(message)[:MOST_TERMS], *found[:MOST_TERMS]]
 
 
+def _is_a_row(paragraph: str) -> bool:
+    return BETWEEN_CELLS in paragraph and "\n" not in paragraph and not HEADING.match(paragraph)
+
+
+def _runs(section: Section) -> list[Run]:
+    """The last has no rows, if prose ends the section."""
+    runs: list[Run] = []
+    prose: list[str] = []
+    for are_rows, group in groupby(section.text.split("\n\n"), _is_a_row):
+        if not are_rows:
+            prose = list(group)
+            continue
+        rows = list(group)
+        banners = {row.partition(BETWEEN_CELLS)[0] for row in rows}  # Each row repeats its own.
+        prose = [each for each in prose if each not in banners]
+        labels = [at for at, each in enumerate(prose) if _is_a_subheading(each)]
+        start = max(labels, default=len(prose))
+        runs.append(Run(prose[:start], prose[start:], rows))
+        prose = []
+    return [*runs, Run(prose, [], [])] if prose else runs
+
+
+def _is_a_subheading(paragraph: str) -> bool:
+    is_a_sentence = paragraph.rstrip("*_").endswith((".", "!"))
+    return len(paragraph) <= LONGEST_SUBHEADING and not (is_a_sentence or HEADING.match(paragraph))
+
+
 def _rows(section: Section) -> list[str]:
-    return [
-        paragraph
-        for paragraph in section.text.split("\n\n")
-        if BETWEEN_CELLS in paragraph and "\n" not in paragraph and not HEADING.match(paragraph)
-    ]
+    return list(filter(_is_a_row, section.text.split("\n\n")))
 
 
-def _with(section: Section, meant: list[str]) -> Section | None:
-    """These rows in place of its own. The prose stays: it may say that prices are without tax."""
-    rows, paragraphs = _rows(section), section.text.split("\n\n")
-    if not rows:
-        return section
-    banners = {row.partition(BETWEEN_CELLS)[0] for row in rows}
-    dropped, place = {*banners, *rows}, paragraphs.index(rows[0])
-    before, after = (
-        [each for each in side if each not in dropped]
-        for side in (paragraphs[:place], paragraphs[place:])
+def _gathered(home: Section, parts: list[Section], meant: list[str]) -> list[Run]:
+    """The home's runs with only the rows that are meant, and those of the other parts."""
+    own = [run.only(meant) for run in _runs(home)]
+    others = [run.only(meant) for part in parts if part is not home for run in _runs(part)]
+    guests = [replace(run, prose=[]) for run in others if run.rows]
+    # A row whose subheading is in an earlier chunk must not come to stand under another.
+    bare = [row for run in guests if not run.subheading for row in run.rows]
+    filled = [at for at, run in enumerate(own) if run.rows]
+    own[filled[-1] + 1 : filled[-1] + 1] = [run for run in guests if run.subheading]
+    first = own[filled[0]]
+    own[filled[0] : filled[0] + 1] = (
+        [Run(first.prose, [], bare), replace(first, prose=[])]
+        if first.subheading
+        else [replace(first, rows=first.rows + bare)]
     )
-    text = "\n\n".join([*before, *meant, *after])
+    return own
+
+
+def _with(section: Section, runs: list[Run]) -> Section | None:
+    text = "\n\n".join(each for run in runs for each in (*run.prose, *run.subheading, *run.rows))
     return section.model_copy(update={"text": text}) if HEADING.sub("", text).strip() else None
 
 

@@ -1,6 +1,7 @@
 """One measure for a tool and a section alike: how much of a message its words account for."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -27,6 +28,13 @@ _MANNER = (
 )
 # "Do you have…" asks for goods, and is no question for a policy that happens to speak of them.
 _GOODS = frozenset(meanings("merchandise", "en"))
+PRICE = frozenset(meanings("price", "en"))
+_ROW_OF_FIGURES = re.compile(r" \| ([^|\n]{1,120}: )?\d[\d., ]*($| \|)", re.MULTILINE)
+# A row with a sum of money answers "how much?", whatever its columns are called.
+_PRICED_ROW = re.compile(
+    r" \| [^|\n]{0,120}?([$€₾₽£] ?\d|\d ?([$€₾₽£]|(gel|lari|usd|eur|rub|gbp)\b|ლარ|лари|руб))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,8 @@ class Subject:
     @classmethod
     def of_section(cls, section: Section) -> Self:
         body = f"{section.title}\n{section.text}"
+        if _PRICED_ROW.search(section.text):
+            body += "\nprice"
         return cls(words_of(section.heading, _GOODS), words_of(body, _GOODS))
 
     @classmethod
@@ -100,6 +110,11 @@ class Subject:
 
     def accounts_for(self, term: Term) -> float:
         return max(NAMED * self.name.account_for(term), SAID * self.body.account_for(term))
+
+
+def has_figures(section: Section) -> bool:
+    """In a row, and with no unit."""
+    return bool(_ROW_OF_FIGURES.search(section.text))
 
 
 def fits(said: Sequence[Term], subjects: Sequence[Subject]) -> list[float]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 
 from tether.knowledge.chunking import HEADING
+from tether.knowledge.readers import BY_SUFFIX
 from tether.knowledge.retrieval import Passage
 
 _START = re.compile(r"^(?=#{1,6}[ \t])", re.MULTILINE)
+_EXTENSION = re.compile(f"(?<=.)({'|'.join(map(re.escape, BY_SUFFIX))})$", re.IGNORECASE)
 
 
 class Section(Passage, frozen=True):
@@ -16,11 +18,13 @@ class Section(Passage, frozen=True):
 def of(passages: Iterable[Passage]) -> list[Section]:
     sections = {
         (passage.document_id, text): Section(
-            **passage.model_dump(exclude={"text"}),
+            **passage.model_dump(exclude={"text", "title"}),
+            title=title,
             text=text,
-            heading=heading[2].strip() if (heading := HEADING.match(text)) else passage.title,
+            heading=heading[2].strip() if (heading := HEADING.match(text)) else title,
         )
         for passage in passages
+        for title in [_EXTENSION.sub("", passage.title)]  # It may be a file's name.
         for text in map(str.strip, _START.split(passage.text))
         if HEADING.sub("", text).strip()
     }

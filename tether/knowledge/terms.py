@@ -7,9 +7,10 @@ scripts meet. A term is a hash, which keeps the index narrow.
 
 from collections import defaultdict
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 
 from tether.language import georgian, words
 from tether.language.detection import detect
@@ -134,7 +135,8 @@ def of_chunk(text: str, headings: str) -> list[int]:
 
 
 def _terms(word: Word) -> list[int]:
-    return [term for reading in word for term in (reading.stem, *reading.runs)]
+    runs = dict.fromkeys(reading.runs for reading in word)  # A nominative shares its word's.
+    return [*(reading.stem for reading in word), *chain.from_iterable(runs)]
 
 
 def _is_one_of(word: Word, stems: frozenset[int]) -> bool:
@@ -151,9 +153,12 @@ def _word(token: str, language: str | None, guesses: tuple[str, ...]) -> Word:
         return ()
     lower = token.lower()
     word: Word = (_reading(lower),)
-    if lower.isascii() and not lower.isdigit():
+    if georgian.is_georgian(lower):
+        word += _nominative(lower, word[0])
+    elif lower.isascii() and not lower.isdigit():
         if "ka-Latn" in guesses:
             word += tuple(map(_georgian, sorted(georgian.readings(token))))
+            word += _nominative(token, word[-1])
         if "ru-Latn" in guesses:
             word += (_reading(words.to_cyrillic(lower)),)
     return _POLICY_WORD if _is_one_of(word, _POLICY_STEMS) else word
@@ -172,6 +177,12 @@ def _georgian(key: str) -> Reading:
     stem, runs = georgian.stem(key), _runs("ka", key)
     # A verb's forms share little more than its root: five letters, wherever they are in the stem.
     return Reading(_term("=ka", stem), runs, _stretches(runs[1 : len(stem) - RUN + 2], 2))
+
+
+def _nominative(token: str, reading: Reading) -> Word:
+    """A further reading, where the stem is not the one under which the bare noun is filed."""
+    stem = _georgian(key).stem if (key := georgian.nominative(token)) else reading.stem
+    return () if stem == reading.stem else (replace(reading, stem=stem),)
 
 
 def _runs(kind: str, word: str) -> tuple[int, ...]:

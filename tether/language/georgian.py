@@ -113,6 +113,25 @@ def stems(word: str) -> set[str]:
     return found | {_DROPPED_VOWEL.sub("", stem) for stem in found if len(stem) > MIN_STEM}
 
 
+_POSTPOSITION = re.compile(
+    "(.{2,}?)(?:ში|ზე|თან|იდან|ამდე|ისთვის|ისკენ|shi|(?-i:Si)|ze|tan|idan|amde|istvis|isken)"
+    "(?:ა?ც|ა|a?c|a?ts|a)?",
+    re.IGNORECASE,
+)
+
+
+def nominative(word: str) -> str | None:
+    """The key of the noun under a postposition, from the word as it was typed.
+
+    `stem` misses it where the noun is too short to be cut, as in ონში, or where its last letter
+    merges with the postposition in the key, as in ფოთში.
+    """
+    if not (found := _POSTPOSITION.fullmatch(word)):
+        return None
+    key = fold(found[1])
+    return key if key.endswith(tuple(_VOWELS)) else f"{key}i"
+
+
 def stem(word: str) -> str:
     """The one likeliest stem, for an index that holds a single term for each word."""
     return min(stems(word), key=lambda candidate: (len(candidate), candidate))
