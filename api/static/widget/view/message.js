@@ -112,11 +112,14 @@ function Answer({ entry, previous, isLast, isLatestAnswer, lastShown, conversati
   `;
 }
 
+const EXTENSION = /\.(txt|md|markdown|[ct]sv|x?html?|eml|mht(ml)?|pdf|docx|xlsx|pptx)$/i;
+
 function Sources({ sources, words }) {
   const documents = new Map(sources.map((source) => [source.document_id, source]));
   return html`<ul class="sources" aria-label=${words.sources}>
     ${[...documents.values()].map(
-      ({ title, url }) => html`<li><${Icon} name="page" /><${Link} url=${url} text=${title} /></li>`,
+      ({ title, url }) =>
+        html`<li><${Icon} name="page" /><${Link} url=${url} text=${title.replace(EXTENSION, "")} /></li>`,
     )}
   </ul>`;
 }
