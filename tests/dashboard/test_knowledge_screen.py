@@ -28,7 +28,7 @@ async def test_a_document_is_shown_as_read_and_edited_beside_a_colleague(desk, t
     await desk.submit({"Answer": "It is free."})
     await expect(desk.dialog.locator(".theirs")).to_contain_text("What price?")
     await desk.press("Add my changes to theirs")
-    await expect(desk.main.locator(".reading")).to_have_text("What price?It is free.")
+    await expect(desk.main.locator(".as-read")).to_have_text("What price?It is free.")
 
     await replace(tenant, document, text=" ")
     await desk.go("knowledge")

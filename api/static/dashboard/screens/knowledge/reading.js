@@ -74,5 +74,5 @@ function Part({ part: { heading, text, columns, rows } }) {
 }
 
 export function Reading({ chunks }) {
-  return html`<div class="reading">${partsOf(chunks).map((part) => html`<${Part} part=${part} />`)}</div>`;
+  return html`<div class="as-read">${partsOf(chunks).map((part) => html`<${Part} part=${part} />`)}</div>`;
 }
