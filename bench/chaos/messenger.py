@@ -3,8 +3,10 @@
 import asyncio
 import random
 import re
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
 import httpx2
 
@@ -66,8 +68,7 @@ class Messenger:
             self._people[person_id][1].doubts += 1
 
     async def look_back(self) -> None:
-        listed = await self._get("/v1/conversations?limit=200")
-        for each in listed["conversations"]:
+        async for each in self._conversations():
             person, chatter = self._people[int(each["owner_name"])]
             messages = (await self._get(f"/v1/conversations/{each['id']}"))["messages"]
             messages.sort(key=lambda message: message["number"])
@@ -92,7 +93,7 @@ class Messenger:
 
     async def _is_answered(self, person: Person, chatter: Chatter) -> bool:
         with suppress(httpx2.HTTPError):
-            for each in (await self._get("/v1/conversations?limit=200"))["conversations"]:
+            async for each in self._conversations():
                 if each["owner_name"] == str(person.id):
                     now = await self._get(f"/v1/conversations/{each['id']}")
                     has_all = any(m["text"] == chatter.written[-1] for m in now["messages"])
@@ -130,6 +131,16 @@ class Messenger:
         if (key := request.headers["idempotency-key"]) not in chatter.write_keys:
             chatter.write_keys.append(key)
         return {"status": "fine"}
+
+    async def _conversations(self) -> AsyncIterator[dict[str, Any]]:
+        after = ""
+        while True:
+            page = await self._get(f"/v1/conversations?limit=200{after}")
+            for each in page["conversations"]:
+                yield each
+            if not page["next_cursor"]:
+                return
+            after = f"&cursor={quote(page['next_cursor'])}"
 
     async def _get(self, path: str) -> dict[str, Any]:
         return (await self._http.get(path, headers=self._headers)).raise_for_status().json()

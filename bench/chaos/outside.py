@@ -62,7 +62,10 @@ class Outside:
         # Whatever it has read it bills, heard or not, and near enough the ceiling to test a cap.
         tokens = self._chance.randint(request.max_output_tokens // 2, request.max_output_tokens)
         errand.billed += _usd(INPUT_TOKENS, tokens)
-        worst = _usd(len(json.dumps(request)) + TEMPLATE_TOKENS, request.max_output_tokens)
+        # An earlier reply's reasoning is billed again as input, however short its encrypted form.
+        reasoning = request.max_output_tokens if request.tool_results else 0
+        most_input = len(json.dumps(request)) + TEMPLATE_TOKENS + reasoning
+        worst = _usd(most_input, request.max_output_tokens)
         errand.dearest_call = max(errand.dearest_call, worst)
         errand.broken_calls += fault is not None
         delay = FOR_EVER if fault == "time-out" else self._chance.uniform(0, WORK_SECONDS)

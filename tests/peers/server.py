@@ -68,7 +68,13 @@ async def serving(handle):
             pass
 
     config = uvicorn.Config(
-        app, port=0, lifespan="off", ws="none", log_config=None, access_log=False
+        app,
+        port=0,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        timeout_keep_alive=75,  # As nginx has it. Uvicorn's own is shorter than a played pause.
     )
     config.load()
     server = _Server(config)
