@@ -65,7 +65,7 @@ async def tour(tether, stack):
         "playground": [],
         "instructions": [],
         "knowledge": ["td"],
-        f"knowledge/{document['id']}": ["h1", ".as-read p", ".reading td"],
+        f"knowledge/{document['id']}": ["h1", ".as-read p", ".as-read td"],
         "tools": ["td small"],
         "tools/get_order": [],
         "tools/refund_order": [".rule code"],
