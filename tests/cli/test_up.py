@@ -62,7 +62,15 @@ def test_a_restart_keeps_data_and_keys_and_no_ending_leaves_a_process(tmp_path):
         assert not alive(servers)
 
 
-def test_other_commands_join_a_stack_through_local_env(tmp_path):
+@pytest.fixture
+def hang_ups_heard():
+    """Under `nohup`, a command would inherit the tests' own deafness to SIGHUP."""
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, inherited)
+
+
+def test_other_commands_join_a_stack_through_local_env(tmp_path, hang_ups_heard):
     (tmp_path / ".env").write_text(
         "TETHER_ADMIN_KEY=chosen-by-the-operator-0123456789\nTETHER_ALLOW_PRIVATE_HOSTS=false\n"
         'OPENAI_API_KEY=sk-private\nTETHER_MODEL=m\nTETHER_MODEL_PRICES={"m": {"input": 1}}\n'
