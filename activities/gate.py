@@ -28,4 +28,6 @@ class GateStep:
             verdict = await gate.judge(tx, self.metered, self.settings, turn, understanding)
         ceilings = gate.ceilings(turn, self.settings)
         deadline = now() + timedelta(seconds=ceilings.seconds)
-        return Gated(verdict=verdict, ceilings=ceilings, deadline=deadline)
+        return Gated(
+            verdict=verdict, ceilings=ceilings, deadline=deadline, beginning=turn.beginning
+        )

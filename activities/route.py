@@ -1,8 +1,9 @@
 from dataclasses import dataclass
+from uuid import uuid4
 
 from temporalio import activity
 
-from models.contracts.turn import ReadCall, Routed, Routing
+from models.contracts.turn import Begun, ReadCall, Routed, Routing
 from tether.plumbing.db import Database
 from tether.plumbing.settings import Settings
 from tether.turns import scratch
@@ -10,7 +11,7 @@ from tether.turns.reading import Reader
 from tether.turns.route import attached, order
 from tether.turns.route.conversation import asked_in, understand
 from tether.turns.route.understanding import Understanding
-from tether.turns.scratch import UNDERSTANDING, OpenTurns
+from tether.turns.scratch import BEGINNING, UNDERSTANDING, OpenTurns
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class RouteStep:
                 if turn.scratch:  # Written by a step that was in flight when the rest was lost.
                     await scratch.clear(tx, turn.id)
                 await turn.put(tx, UNDERSTANDING, await understand(tx, turn, asked, settings))
+                await turn.put(tx, BEGINNING, Begun(beginning=uuid4()))
         return Routed(intent=turn.need(UNDERSTANDING, Understanding).route.intent)
 
     @activity.defn

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
+from uuid import UUID
 
 from temporalio import workflow
 from temporalio.common import RetryPolicy
@@ -134,8 +135,10 @@ class Steps:
                 retry_policy=RetryPolicy(maximum_attempts=1),
             )
 
-    async def account(self, replied: Replied) -> Accounted:
-        ending = Ending(**vars(self.turn), outcome=replied.outcome, ceiling=replied.ceiling)
+    async def account(self, replied: Replied, beginning: UUID | None) -> Accounted:
+        ending = Ending(
+            **vars(self.turn), beginning=beginning, outcome=replied.outcome, ceiling=replied.ceiling
+        )
         return await local(AccountStep.account, ending, "Account")
 
     async def abandon(self) -> Outcome:

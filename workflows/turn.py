@@ -112,6 +112,7 @@ class TurnWorkflow:
         first, *fallbacks = lineup
         call = ModelCall(
             **vars(self._turn),
+            beginning=self._gated.beginning,
             round=round,
             with_tools=with_tools,
             may_send_back=not is_mending,
@@ -130,6 +131,7 @@ class TurnWorkflow:
         async def call_tool(index: int, name: str) -> None:
             call = ToolCall(
                 **vars(self._turn),
+                beginning=self._gated.beginning,
                 round=round,
                 index=index,
                 seconds=self._gated.ceilings.tool_seconds,
@@ -151,7 +153,7 @@ class TurnWorkflow:
             learning = asyncio.create_task(self._steps.learn_preferences())
             with suppress(TimeoutError):
                 await workflow.wait_condition(learning.done, timeout=LEARNING_GRACE)
-        accounted = await self._steps.account(replied)
+        accounted = await self._steps.account(replied, self._gated.beginning)
         for action_id in accounted.confirmed:
             action = ActionRef(tenant_id=self._turn.tenant_id, action_id=action_id)
             await start_child("action", action, action.workflow_id)

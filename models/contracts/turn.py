@@ -41,6 +41,12 @@ class TurnRef(BaseModel, frozen=True):
         return f"turn-{self.turn_id}"
 
 
+class Begun(BaseModel, frozen=True):
+    """A turn whose scratch is lost begins again, and each beginning has an id of its own."""
+
+    beginning: UUID | None = None
+
+
 class Ceilings(BaseModel, frozen=True):
     tool_turns: int
     concurrent_tools: int
@@ -84,7 +90,7 @@ class Verdict(BaseModel, frozen=True):
     rechecks: list[str] = []  # The tools of the approved actions whose facts must be fetched again.
 
 
-class Gated(BaseModel, frozen=True):
+class Gated(Begun, frozen=True):
     verdict: Verdict
     ceilings: Ceilings
     deadline: datetime  # The clock starts once the conversation's earlier messages are answered.
@@ -101,7 +107,7 @@ class ReadCall(Timed, frozen=True):
     attachment_id: UUID
 
 
-class Call(Timed, frozen=True):
+class Call(Timed, Begun, frozen=True):
     round: int
 
 
@@ -133,7 +139,7 @@ class FailedToolCall(ToolCall, frozen=True):
     ms: int
 
 
-class Ending(TurnRef, frozen=True):
+class Ending(TurnRef, Begun, frozen=True):
     outcome: Outcome
     ceiling: Ceiling | None = None
 

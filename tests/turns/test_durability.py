@@ -1,17 +1,23 @@
 """A crash loses no turn, and what passed through a turn leaves no trace."""
 
 import asyncio
+import json
 import logging
 from uuid import uuid4
 
 import pytest
 
+from activities.account import AccountStep
+from models.contracts.turn import Ending, ModelCall, ToolCall
 from tests.databases import apart
 from tests.peers.provider import DEFAULT_ANSWER, call, fail, say
 from tests.product import Held, eventually, ok, server_events
+from tether.llm.exchange import Reply
+from tether.plumbing.tasks import Detached
 from tether.tenancy.callers import Caller
 from tether.tenancy.tenants import current
 from tether.turns import intake
+from tether.turns.scratch import Lost, OpenTurns, reply_key
 
 ORDER = ("get_order", {"order_id": "1042"})
 QUESTION = "Where is my order 1042?"
@@ -75,6 +81,40 @@ async def test_a_turn_whose_scratch_is_lost_begins_again(shop, provider, host, s
     assert (await asking)["text"] == "Shipped."
     assert len(provider.requests) == 3
     assert ok(await shop.get("/v1/usage"))["turns"] == 1
+
+
+async def test_steps_that_wake_from_an_earlier_beginning_change_nothing(
+    tether, shop, provider, host, sql
+):
+    first, second = Held({"status": "shipped"}), Held({"status": "shipped"})
+    host.on("/get_order", first, second)
+    provider.respond = lambda request: say("Shipped.") if request.tool_results else call(ORDER)
+    accepted = await shop.send_async(QUESTION)
+    await first.reached.wait()
+    workflow = tether.temporal.get_workflow_handle(f"turn-{accepted['turn_id']}")
+    model_call, tool_call = [
+        json.loads(event.activity_task_scheduled_event_attributes.input.payloads[0].data)
+        async for event in workflow.fetch_history_events()
+        if event.HasField("activity_task_scheduled_event_attributes")
+    ]
+    services = tether.services
+    turns = OpenTurns(services.db, services.profiles)
+    loaded_before = await turns.load(ModelCall(**model_call))
+    await sql.execute("delete from scratch where tenant_id = $1", shop.id)
+    first.release()
+    await second.reached.wait()
+
+    step = AccountStep(services.db, turns, services.metered, Detached(), services.settings)
+    with pytest.raises(Lost):
+        await step.account(Ending(**model_call, outcome="answered"))
+    for late in (ModelCall(**model_call), ToolCall(**tool_call)):
+        with pytest.raises(Lost):
+            await turns.load(late, keys=[])
+    with pytest.raises(Lost):
+        await turns.keep(loaded_before, reply_key(2), Reply(text="From the lost results."))
+    second.release()
+
+    assert (await shop.answer(accepted))["text"] == "Shipped."
 
 
 @pytest.mark.parametrize("outcome", ["handoff", "over_budget"])

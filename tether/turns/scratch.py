@@ -8,7 +8,7 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from models.contracts.turn import TurnRef
+from models.contracts.turn import Begun, TurnRef
 from models.tables.conversations import Conversation
 from models.tables.tenancy import Tenant
 from models.tables.turns import Turn
@@ -19,6 +19,7 @@ from tether.tenancy.owners import Owner
 
 Entry = TypeVar("Entry", bound=BaseModel)
 
+BEGINNING = "beginning"
 UNDERSTANDING = "understanding"
 GROUNDING = "grounding"
 # For a turn that is looked up by id. Given `finished_at is null`, Postgres would walk the index of
@@ -28,7 +29,7 @@ IS_OPEN = "num_nonnulls(finished_at) = 0"
 _LOAD = f"""
     select tenants, conversations, turns, array(
         select (key::text, body) from scratch
-        where turn_id = $2 and ($3::text[] is null or key = any($3))
+        where turn_id = $2 and ($3::text[] is null or key = any($3) or key = '{BEGINNING}')
     )
     from turns
     join conversations on conversations.id = conversation_id
@@ -39,7 +40,10 @@ _LOAD = f"""
 _PUT = f"""
     insert into scratch (turn_id, key, tenant_id, body)
     select id, $3, tenant_id, $4 from turns
-    where {CONFINED} and id = $2 and {IS_OPEN} for share
+    where {CONFINED} and id = $2 and {IS_OPEN} and (
+        $5::bytea is null
+        or $5 = (select body from scratch where turn_id = $2 and key = '{BEGINNING}')
+    ) for share
     on conflict (turn_id, key) do update set key = excluded.key returning body
 """
 
@@ -73,6 +77,10 @@ class OpenTurn:
         return self.row.id
 
     @property
+    def beginning(self) -> UUID | None:
+        return (self.find(BEGINNING, Begun) or Begun()).beginning
+
+    @property
     def owner(self) -> Owner:
         return owner_of(self.conversation)
 
@@ -103,9 +111,12 @@ class OpenTurn:
         return entry
 
     async def put(self, tx: Tx, key: str, entry: BaseModel) -> None:
-        """The first write wins, and is what `find` then gives. A closed turn stores nothing."""
-        body = entry.model_dump_json().encode()
-        if winner := await tx.value(_PUT, self.tenant.id, self.id, key, body):
+        """The first write wins, and is what `find` then gives.
+
+        Nothing is stored if the turn has closed, or has lost its scratch since it was loaded.
+        """
+        body, begun = entry.model_dump_json().encode(), self.scratch.get(BEGINNING)
+        if winner := await tx.value(_PUT, self.tenant.id, self.id, key, body, begun):
             self.scratch[key] = winner
 
 
@@ -134,7 +145,11 @@ class OpenTurns:
                 dict(scratch),
             )
 
-        return await through_outage(load)
+        turn = await through_outage(load)
+        # A stalled worker can wake with a step of a beginning that others have since given up.
+        if isinstance(ref, Begun) and ref.beginning not in (None, turn.beginning):
+            raise Lost
+        return turn
 
     async def keep(self, turn: OpenTurn, key: str, entry: Entry) -> Entry:
         """Stores the entry unless another attempt's is there, and returns whichever is stored."""
@@ -145,9 +160,10 @@ class OpenTurns:
 
         turn.scratch.pop(key, None)
         await through_outage(put)
-        if (winner := turn.find(key, type(entry))) is None:
-            raise Closed
-        return winner
+        if (winner := turn.find(key, type(entry))) is not None:
+            return winner
+        await self.load(TurnRef(tenant_id=turn.tenant.id, turn_id=turn.id), [])  # May be Closed.
+        raise Lost
 
 
 async def discard(tx: Tx, turn: OpenTurn, key: str, entry: BaseModel) -> bool:
